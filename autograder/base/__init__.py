@@ -1,0 +1,1 @@
+"""Records and file handling that every other layer shares."""

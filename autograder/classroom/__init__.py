@@ -1,0 +1,1 @@
+"""Grading many submissions, and moving them in and out of other systems."""

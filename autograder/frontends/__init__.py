@@ -1,0 +1,1 @@
+"""What users call. Each front end is thin and holds no grading logic."""

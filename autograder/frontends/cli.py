@@ -1,0 +1,50 @@
+"""The `autograder` command."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from autograder.base.errors import KitError
+
+COMMANDS = (
+    "demo", "init", "check", "hint", "derive", "fit",
+    "grade", "course", "gradescope", "new", "build", "verify",
+)  # fmt: skip
+
+
+class LazyCommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"autograder.frontends.commands.{cmd_name}").command
+        return command
+
+
+@click.group(cls=LazyCommands)
+@click.version_option(package_name="linreg-autograder")
+def cli() -> None:
+    """Exercises in linear regression from scratch, with a grader that names the mistake."""
+
+
+def main() -> None:
+    """Exit with 0 when done, 1 when the learner's work is wrong, 2 when the job was not done."""
+    if sys.argv[1:2] != ["fit"]:
+        # Graded arrays are tiny: a pool of BLAS threads only costs time to start.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        sys.exit(cli.main(prog_name="autograder", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.ClickException as error:
+        click.echo(f"Error: {error.format_message()}", err=True)
+    except (KitError, OSError) as error:
+        click.echo(f"Error: {error}", err=True)
+    except click.Abort:
+        click.echo("Stopped.", err=True)
+    sys.exit(2)

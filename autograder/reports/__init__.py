@@ -1,0 +1,1 @@
+"""Showing results in a terminal, a notebook or a page."""

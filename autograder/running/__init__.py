@@ -1,0 +1,1 @@
+"""Reading a learner's files and running the functions in them."""
