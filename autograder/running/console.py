@@ -1,0 +1,84 @@
+"""The screen and keyboard that a learner's function sees while it is checked."""
+
+import builtins
+import io
+import sys
+from types import FrameType
+from typing import Any, NoReturn
+
+from autograder.running.failures import Stop
+
+KEPT_CHARACTERS = 4_000
+MAX_CHARACTERS = 50_000_000
+MAX_WRITES = 400_000
+_DEBUGGERS = ("bdb", "pdb", "ipdb", "pudb", "IPython.core.debugger", "pydevd", "_pydevd")
+
+
+def in_debugger(frame: FrameType | None) -> bool:
+    return frame is not None and str(frame.f_globals.get("__name__")).startswith(_DEBUGGERS)
+
+
+class Console(io.TextIOBase):
+    """Keeps the start of what is printed and refuses input, until a debugger wants the terminal."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self.printed = ""
+        self._characters = self._writes = 0
+        self._handed_over = False
+
+    def __enter__(self) -> "Console":
+        self._real = sys.stdin, sys.stdout, sys.stderr, builtins.input
+        sys.stdin = sys.stdout = sys.stderr = self
+        builtins.input = self._input
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sys.stdin, sys.stdout, sys.stderr, builtins.input = self._real
+
+    def close(self) -> None:
+        """A logging handler made in one call still writes here in the next."""
+
+    def reconfigure(self, **_: object) -> None:
+        """Scripts call this on sys.stdout to print in UTF-8."""
+
+    @property
+    def buffer(self) -> io.BytesIO:
+        return io.BytesIO()
+
+    def write(self, text: str) -> int:
+        if self._handed_over or in_debugger(sys._getframe(1)):
+            self._hand_over()
+            return sys.stdout.write(text)
+        if self._characters < KEPT_CHARACTERS:
+            self.printed += text[: KEPT_CHARACTERS - self._characters]
+        self._characters += len(text)
+        self._writes += 1
+        if self._characters > MAX_CHARACTERS or self._writes > MAX_WRITES:
+            raise Stop("output-limit")
+        return len(text)
+
+    def flush(self) -> None:
+        if self._handed_over:
+            sys.stdout.flush()
+
+    def read(self, size: int | None = -1) -> NoReturn:
+        raise Stop("input")
+
+    readline = read
+
+    def _input(self, prompt: Any = "") -> str:
+        caller = sys._getframe(1)
+        if not (self._handed_over or in_debugger(caller.f_back)):
+            raise Stop("input")
+        self._hand_over()
+        return input(prompt)
+
+    def _hand_over(self) -> None:
+        self._handed_over = True
+        builtins.input = self._real[-1]
+        # pytest's debugger has put the real terminal in place already.
+        for name, stream in zip(("stdin", "stdout", "stderr"), self._real, strict=False):
+            if getattr(sys, name) is self:
+                setattr(sys, name, stream)

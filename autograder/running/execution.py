@@ -1,0 +1,139 @@
+"""Calling a learner's function. The local learner and the confined one both do it here."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from autograder.base.calls import Accident, Call, Failure, Limits, Outcome, Plain, StandIns
+from autograder.running.console import Console
+from autograder.running.failures import LIMITS, explain
+from autograder.running.plain import MAX_CELLS, count_cells, identical, to_plain
+from autograder.running.shared_state import SharedState
+
+if TYPE_CHECKING:
+    from autograder.running.program import Code
+
+MAX_ACCIDENTS = 50
+Guard = Callable[[Callable[[], Any]], Any]
+
+
+class Runner:
+    """Runs the calls of one batch. `guard` runs each job, and may stop it by raising `Stop`."""
+
+    def __init__(
+        self, code: Code, limits: Limits, stand_ins: StandIns, guard: Guard, confined: bool = False
+    ) -> None:
+        self.error: BaseException | None = None  # What the last call raised.
+        self._code = code
+        self._limits = limits
+        self._guard = guard
+        self._confined = confined
+        self._stand_ins = {
+            name: _by_position(function, self._parameters(name))
+            for name, function in stand_ins.items()
+        }
+        self._loaded: dict[str, Callable[..., Any]] = {}
+        self._current = ""
+        self._state = SharedState()
+        self._reserve = bytes(4 << 20)  # Given up to explain that memory ran out.
+
+    def close(self) -> None:
+        self._state.close()
+
+    def call(self, call: Call) -> Outcome:
+        if call.function != self._current:
+            self._leave_function()
+            self._current = call.function
+        self.error = None
+        args = deepcopy(call.args)
+        accidents: list[Accident] = []
+        value = None
+        with Console() as console:
+            try:
+                value = self._guard(partial(self._evaluate, call, args, accidents))
+            except BaseException as error:
+                self._reserve = b""
+                self.error = error
+        failure = None
+        if self.error is not None:
+            if isinstance(self.error, KeyboardInterrupt) and not self._confined:
+                raise self.error
+            self._leave_function()
+            place = self._code.locate(self.error)
+            failure = explain(self.error, place, self._limits, self._confined)
+        changed = tuple(at for at, arg in enumerate(args) if _differs(arg, call.args[at]))
+        found = tuple(dict.fromkeys(accidents))[:MAX_ACCIDENTS]
+        return Outcome(value, failure, changed, found, console.printed)
+
+    def _evaluate(self, call: Call, args: tuple[Any, ...], accidents: list[Accident]) -> Plain:
+        name, cells = call.function, allowed_cells(call)
+        if call.trace:
+            function = self._code.load(name, self._stand_ins, accidents)
+        elif name in self._loaded:
+            function = self._loaded[name]
+        else:
+            function = self._loaded[name] = self._code.load(name, self._stand_ins)
+        return to_plain(function(*args), cells)
+
+    def _leave_function(self) -> None:
+        # Its set-up may have made the change and may rely on it, so that has to run again.
+        if self._current and self._state.restore():
+            self._loaded.pop(self._current, None)
+
+    def _parameters(self, name: str) -> list[str]:
+        """What the learner called the parameters of the function that a stand-in replaces."""
+        with suppress(KeyError, SyntaxError, ValueError):
+            for node in ast.parse(self._code.definitions[name].source).body:
+                if isinstance(node, ast.FunctionDef):
+                    return [arg.arg for arg in (*node.args.posonlyargs, *node.args.args)]
+        return []
+
+
+class Stopped:
+    """The functions of a batch that have hit a limit."""
+
+    def __init__(self) -> None:
+        self._failures: dict[tuple[str, bool], Failure] = {}
+
+    def note(self, call: Call, outcome: Outcome) -> None:
+        if outcome.failure and outcome.failure.kind in LIMITS:
+            # What happened on hidden inputs says nothing to an open call.
+            for secret in {True, call.secret}:
+                self._failures.setdefault((call.function, secret), outcome.failure)
+
+    def outcome(self, call: Call) -> Outcome | None:
+        failure = self._failures.get((call.function, call.secret))
+        return Outcome(failure=failure) if failure else None
+
+
+def allowed_cells(call: Call) -> int:
+    """Room for a result, which grows with the data so that folds of a large table fit."""
+    return MAX_CELLS + 32 * count_cells(call.args)
+
+
+def _differs(used: Any, original: Plain) -> bool:
+    if identical(used, original):
+        return False
+    try:
+        cells = MAX_CELLS + count_cells(original)
+        return not identical(to_plain(used, cells), to_plain(original, cells))
+    except Exception:
+        return True
+
+
+def _by_position(stand_in: Callable[..., Any], parameters: list[str]) -> Callable[..., Any]:
+    """The names of parameters are free, so the learner's keywords may not be the stand-in's."""
+
+    def call(*args: Any, **keywords: Any) -> Any:
+        for name in parameters[len(args) :]:
+            if name not in keywords:
+                break
+            args += (keywords.pop(name),)
+        return stand_in(*to_plain(args), **to_plain(keywords))
+
+    return call

@@ -1,0 +1,82 @@
+"""Undoing what one function did to the interpreter, so that the next one does not pay for it."""
+
+import os
+import sys
+import warnings
+from contextlib import ExitStack, suppress
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+_WATCHED = ("builtins", "numpy", "numpy.linalg", "numpy.random", "math", "random", "copy", "time")
+
+
+class SharedState:
+    """Remembers the libraries and settings as they are now, and silences warnings until `close`."""
+
+    def __init__(self) -> None:
+        modules = {name: sys.modules[name] for name in _WATCHED if name in sys.modules}
+        self._modules = modules
+        self._contents = [(vars(module), vars(module).copy()) for module in modules.values()]
+        self._exits = ExitStack()
+        self._exits.enter_context(warnings.catch_warnings(action="ignore"))
+        self._exits.enter_context(np.errstate(all="ignore"))
+        self._settings = [(put, get, get()) for put, get in _SETTINGS]
+
+    def restore(self) -> bool:
+        """Puts everything back, and says whether anything had changed."""
+        changed = False
+        # Builtins come first, and this loop uses none, since any of them may have been replaced.
+        for current, saved in self._contents:
+            try:
+                if current == saved:
+                    continue
+            except _Exception:  # An array where a function was.
+                pass
+            changed = True
+            current.update(saved)
+            for name in current.keys() - saved.keys():
+                if not isinstance(current[name], ModuleType):  # numpy loads its parts lazily.
+                    del current[name]
+        sys.modules.update(self._modules)
+        for put, get, value in self._settings:
+            if get() != value:
+                changed = True
+                put(value)
+        return changed
+
+    def close(self) -> None:
+        self.restore()
+        self._exits.close()
+
+
+def _folder() -> str | None:
+    with suppress(OSError):
+        return os.getcwd()  # noqa: PTH109
+    return None
+
+
+def _set_folder(folder: str | None) -> None:
+    with suppress(OSError):
+        os.chdir(folder or ".")
+
+
+def _set_filters(filters: list[Any]) -> None:
+    warnings.resetwarnings()
+    warnings.filters[:] = filters  # type: ignore[index]
+
+
+_Exception = Exception
+_SETTINGS: tuple[tuple[Any, Any], ...] = (
+    (sys.setrecursionlimit, sys.getrecursionlimit),
+    (_set_folder, _folder),
+    (_set_filters, lambda: list(warnings.filters)),
+    (lambda errors: np.seterr(**errors), np.geterr),
+    (
+        lambda options: np.set_printoptions(
+            **{name: value for name, value in options.items() if name != "override_repr"}
+        ),
+        np.get_printoptions,
+    ),
+)

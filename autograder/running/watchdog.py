@@ -1,0 +1,137 @@
+"""Stopping code in this very process when it runs too long or takes too much memory."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from autograder.base.calls import Limits
+from autograder.running.console import in_debugger
+from autograder.running.failures import WAITING, Stop
+
+TICK = 0.05
+_IMPORT_SECONDS = 60  # A first import of a large library is not the learner's doing.
+
+
+class Watchdog:
+    """Runs a job under limits. It stands down for whoever stops in a debugger.
+
+    Only the main thread on POSIX can be woken from a sleep. Elsewhere it stops running code.
+    """
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._base: FrameType | None = None
+
+    def run(self, job: Callable[[], Any]) -> Any:
+        self._verdict: Stop | None = None
+        self._busy = self._idle = self._importing = 0.0
+        self._cpu = time.process_time()
+        self._peak = _peak_megabytes()
+        by_signal = hasattr(signal, "setitimer")
+        by_signal &= threading.current_thread() is threading.main_thread()
+        cancel = self._start_timer() if by_signal else self._start_thread()
+        tracer = sys.gettrace()
+        try:
+            self._base = sys._getframe()
+            return job()
+        except Stop as stop:
+            raise (self._verdict or stop).with_traceback(stop.__traceback__) from None
+        finally:
+            self._base = None
+            cancel()
+            if self._verdict:
+                sys.settrace(tracer)
+
+    def _start_timer(self) -> Callable[[], None]:
+        handler = signal.signal(signal.SIGALRM, self._on_alarm)
+        timer = signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
+
+        def cancel() -> None:
+            signal.setitimer(signal.ITIMER_REAL, *timer)
+            signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
+
+        return cancel
+
+    def _on_alarm(self, _: int, frame: FrameType | None) -> None:
+        ignored = self._verdict is not None
+        frames = self._frames_of_job(frame)
+        if verdict := self._judge(frames):
+            if ignored:
+                # A bare `except:` swallowed the last one. Raise again on that very line.
+                for caught in frames:
+                    caught.f_trace = self._raise_verdict
+                sys.settrace(lambda *_: None)
+            raise verdict
+
+    def _raise_verdict(self, frame: FrameType, event: str, _: object) -> Any:
+        if event == "line" and self._verdict:
+            raise self._verdict
+        return self._raise_verdict
+
+    def _start_thread(self) -> Callable[[], None]:
+        import ctypes
+
+        done, target = threading.Event(), threading.get_ident()
+
+        def watch() -> None:
+            while not done.wait(TICK):
+                if self._judge(self._frames_of_job(sys._current_frames().get(target))):
+                    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                    interrupt(ctypes.c_ulong(target), ctypes.py_object(_Interrupt))
+
+        threading.Thread(target=watch, daemon=True).start()
+        return done.set
+
+    def _frames_of_job(self, frame: FrameType | None) -> list[FrameType]:
+        frames = []
+        while frame is not None and frame is not self._base:
+            frames.append(frame)
+            frame = frame.f_back
+        return frames if frame else []
+
+    def _judge(self, frames: list[FrameType]) -> Stop | None:
+        if not frames or any(map(in_debugger, frames)):
+            self._base = self._base if not frames else None
+            return None
+        now = time.process_time()
+        used, self._cpu = now - self._cpu, now
+        importing = any("importlib._bootstrap" in frame.f_code.co_filename for frame in frames)
+        if importing and self._importing < _IMPORT_SECONDS:
+            self._importing += TICK
+            self._peak = _peak_megabytes()
+            return None
+        self._busy += used
+        # Ticks that fall due while the process waits for a core arrive as one.
+        self._idle += TICK if used < TICK / 50 else 0
+        if self._busy > self._limits.seconds:
+            self._verdict = Stop("time-limit")
+        elif self._idle > patience(self._limits):
+            self._verdict = Stop("time-limit", WAITING)
+        elif _peak_megabytes() - self._peak > self._limits.megabytes:
+            self._verdict = Stop("memory-limit")
+        return self._verdict
+
+
+def patience(limits: Limits) -> float:
+    """How long one call may sleep or wait, in seconds."""
+    return limits.seconds
+
+
+class _Interrupt(Stop):
+    """Another thread can only raise a class, with no arguments."""
+
+    def __init__(self) -> None:
+        super().__init__("time-limit")
+
+
+def _peak_megabytes() -> float:
+    if sys.platform == "win32":
+        return 0.0
+    import resource
+
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
