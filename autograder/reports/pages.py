@@ -1,0 +1,101 @@
+"""The class report, and each student's feedback page. Both are single files that work offline."""
+
+import base64
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from autograder.base.results import FunctionResult, SubmissionResult, tidy
+from autograder.reports import fragments, text
+from autograder.reports.extras import Extras, Mark
+from autograder.reports.summary import ClassSummary
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+__all__ = ["Extras", "Mark", "class_page", "student_page"]
+
+MOST_SOURCE_LINES = 200
+
+
+def student_page(title: str, result: SubmissionResult, extras: Extras | None = None) -> str:
+    """A page that is safe to hand to that student."""
+    return _render("student.html", title=title, result=result, extras=extras or Extras())
+
+
+def class_page(
+    title: str,
+    results: Sequence[SubmissionResult],
+    links: Mapping[str, str],
+    attention: Sequence[str] = (),
+    facts: Mapping[str, str] | None = None,
+) -> str:
+    """A page for staff only. `links` gives each student's page as a relative, quoted URL."""
+    script = fragments.asset("class.js")
+    return _render(
+        "class.html",
+        title=title,
+        results=results,
+        summary=ClassSummary(results),
+        mentions={result.student: _mention(result, links) for result in results},
+        attention=attention,
+        facts=facts or {},
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _mention(result: SubmissionResult, links: Mapping[str, str]) -> str:
+    name = f"<bdi>{text.literal(result.name or result.student)}</bdi>"
+    link = links.get(result.student)
+    return f'<a href="{text.literal(link)}">{name}</a>' if link else name
+
+
+def _listing(function: FunctionResult) -> str:
+    """The function's source, with the lines that findings point at marked."""
+    start = function.place
+    places = [finding.place for finding in function.findings if finding.place]
+    blamed = {p.line for p in places if start and (p.file, p.cell) == (start.file, start.cell)}
+    lines = text.literal(function.source).rstrip().split("\n")
+    rows = [
+        f'<span data-line="{number}"{" class=blamed" if number in blamed else ""}>{line}\n</span>'
+        for number, line in enumerate(lines[:MOST_SOURCE_LINES], start.line if start else 1)
+    ]
+    if len(lines) > MOST_SOURCE_LINES:
+        rows.append(f"<span>and {text.counted(len(lines) - MOST_SOURCE_LINES, 'more line')}</span>")
+    return f'<pre class="listing" tabindex="0">{"".join(rows)}</pre>'
+
+
+def _render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> "Environment":
+    import jinja2
+    from markupsafe import Markup
+
+    def trusted(write: Any) -> Any:
+        return lambda value: Markup(write(value))
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(fragments.TEMPLATES),
+        autoescape=True,
+        finalize=lambda value: text.safe(value) if type(value) is str else value,
+        undefined=jinja2.StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        prose=trusted(text.prose),
+        heading=trusted(fragments.heading),
+        explanation=trusted(fragments.explanation),
+        listing=trusted(_listing),
+        asset=trusted(fragments.asset),
+        counted=text.counted,
+        tidy=tidy,
+    )
+    environment.globals.update(SIGNS=text.SIGNS, WORDS=text.WORDS)
+    return environment

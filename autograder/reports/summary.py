@@ -1,0 +1,129 @@
+"""What a class's results add up to: who needs a person, and what to reteach."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+from typing import TypeVar
+
+from autograder.base.results import Finding, FunctionResult, FunctionStatus, SubmissionResult
+
+BANDS = 10
+_EXCEPTION = re.compile(r"\b[A-Z]\w*(?:Error|Exception)\b")
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One form of a mistake. `varies` where `text` is only the commonest of several like it."""
+
+    text: str
+    varies: bool
+    students: list[SubmissionResult]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    function: str
+    id: str
+    count: int
+    wordings: list[Wording]  # Commonest first.
+
+
+@dataclass(frozen=True)
+class Unnamed:
+    """Wrong answers that behave alike, with the first of them as a sample."""
+
+    sample: FunctionResult
+    students: list[SubmissionResult]
+
+
+@dataclass(frozen=True)
+class Band:
+    label: str
+    count: int
+
+
+class ClassSummary:
+    def __init__(self, results: Sequence[SubmissionResult]) -> None:
+        self.graded = [result for result in results if result.status == "graded"]
+        self.ungraded = [result for result in results if result.status != "graded"]
+        self.max_score = max((result.max_score for result in results), default=0)
+        self.scores = [result.score or 0 for result in self.graded]
+        self.mean = fmean(self.scores) if self.scores else None
+        self.median = median(self.scores) if self.scores else None
+        self.full_marks = sum(result.passed for result in self.graded)
+        self._answers = [(result, answer) for result in self.graded for answer in result.functions]
+
+    def statuses(self) -> dict[str, Counter[FunctionStatus]]:
+        """For each function, in the assignment's order, how many students ended how."""
+        counts: dict[str, Counter[FunctionStatus]] = defaultdict(Counter)
+        for _, answer in self._answers:
+            counts[answer.name][answer.status] += 1
+        return dict(counts)
+
+    def mistakes(self) -> list[Mistake]:
+        """Ranked by how many students made them. A student counts once for each."""
+        made = defaultdict(list)
+        for student, answer in self._answers:
+            if answer.status == "failed":
+                for mistake in answer.mistakes:
+                    alike = [finding for finding in answer.findings if finding.id == mistake]
+                    made[answer.name, mistake].append((student, alike))
+        return [
+            Mistake(function, mistake, len(cases), _wordings(cases))
+            for (function, mistake), cases in _largest_first(made.items())
+        ]
+
+    def unnamed(self) -> list[Unnamed]:
+        groups = defaultdict(list)
+        for student, answer in self._answers:
+            if answer.status == "failed" and not answer.findings:
+                # With no record of its behaviour, an answer is not known to be like any other.
+                alike = answer.behaviour or id(student)
+                groups[answer.name, alike].append((student, answer))
+        return [
+            Unnamed(cases[0][1], [student for student, _ in cases])
+            for _, cases in _largest_first(groups.items())
+        ]
+
+    def repairs(self) -> list[tuple[str, list[SubmissionResult]]]:
+        noted = defaultdict(list)
+        for result in self.graded + self.ungraded:
+            for note in dict.fromkeys(result.notes):
+                noted[note].append(result)
+        return _largest_first(noted.items())
+
+    def bands(self) -> list[Band]:
+        """Tenths of the marks, each with its lower edge, and then full marks on their own."""
+        top = self.max_score or 1
+        counts = Counter(min(int(score * BANDS / top + 1e-9), BANDS) for score in self.scores)
+        return [
+            Band(f"{band * top / BANDS:g}{'+' if band < BANDS else ''}", counts[band])
+            for band in range(BANDS + 1)
+        ]
+
+
+def _wordings(cases: list[tuple[SubmissionResult, list[Finding]]]) -> list[Wording]:
+    """An exception's text differs with each student's names, so those go together by its type.
+
+    Any other difference matters: "twice" and "half" share an id, and are different lessons.
+    """
+    forms = defaultdict(list)
+    for student, findings in cases:
+        text = " ".join(finding.text for finding in findings)
+        exception = _EXCEPTION.search(text)
+        forms[exception[0] if exception else text].append((student, text))
+    wordings = []
+    for _, alike in _largest_first(forms.items()):
+        texts = Counter(text for _, text in alike)
+        students = [student for student, _ in alike]
+        wordings.append(Wording(texts.most_common(1)[0][0], len(texts) > 1, students))
+    return wordings
+
+
+def _largest_first(groups: Iterable[tuple[K, list[T]]]) -> list[tuple[K, list[T]]]:
+    return sorted(groups, key=lambda group: -len(group[1]))

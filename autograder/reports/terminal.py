@@ -1,0 +1,189 @@
+"""Results in a terminal. Only click is imported, since `check` has no time for more."""
+
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+import click
+
+from autograder.base.results import FunctionResult, FunctionStatus, SubmissionResult, tidy
+from autograder.reports.text import SIGNS, WORDS, counted, one_line, points, safe
+
+__all__ = [
+    "function_text", "progress", "safe", "say", "show_class", "show_function", "show_progress",
+    "show_submission",
+]  # fmt: skip
+
+T = TypeVar("T")
+
+COLOURS: dict[FunctionStatus, str | None] = {
+    "passed": "green",
+    "failed": "red",
+    "not_attempted": None,
+    "blocked": "yellow",
+}
+INDENT = "    "
+MOST_LISTED = 8
+BAR_WIDTH = 20
+
+
+def show_function(result: FunctionResult) -> None:
+    click.echo(function_text(result))
+
+
+def function_text(result: FunctionResult) -> str:
+    """A verdict with colour codes, which `click.unstyle` removes."""
+    return "\n".join([_heading(result), *_explanation(result)])
+
+
+def show_submission(title: str, result: SubmissionResult) -> None:
+    click.echo(f"{click.style(one_line(title), bold=True)}  {one_line(result.file)}".rstrip())
+    for note in result.notes:
+        say(f"Note: {note}")
+    click.echo()
+    if result.score is None:
+        say(f"Not graded: {result.message}")
+        return
+    width = max((len(function.name) for function in result.functions), default=0)
+    for function in result.functions:
+        lines = _explanation(function)
+        click.echo("\n".join([_heading(function, width), *lines]))
+        if lines and function is not result.functions[-1]:
+            click.echo()
+    click.secho(f"\n{_passes(result)}. Score: {points(result.score, result.max_score)}", bold=True)
+
+
+def show_progress(results: Sequence[tuple[str, SubmissionResult]]) -> None:
+    """One line for each assignment."""
+    width = max(len(one_line(name)) for name, _ in results)
+    most = max(len(result.functions) for _, result in results)
+    for name, result in results:
+        label = click.style(f"{one_line(name):<{width}}", bold=True)
+        if result.score is None:
+            click.echo(f"{label}  not checked: {one_line(result.message)}")
+            continue
+        signs = "".join(_sign(function.status) for function in result.functions)
+        gap = "  " * (most - len(result.functions)) if signs else ""
+        untouched = all(function.status == "not_attempted" for function in result.functions)
+        state = WORDS["not_attempted"] if untouched else _passes(result)
+        click.echo(f"{label}  {signs}{gap}{points(result.score, result.max_score):>9}  {state}")
+
+
+def show_class(
+    title: str, results: Sequence[SubmissionResult], attention: Sequence[str] = ()
+) -> None:
+    from autograder.reports.summary import ClassSummary
+
+    summary = ClassSummary(results)
+    graded = len(summary.graded)
+    click.secho(f"{one_line(title)}: {graded:,} of {len(results):,} graded", bold=True)
+    if summary.mean is not None and summary.median is not None:
+        click.echo(
+            f"Mean {summary.mean:.1f} and median {tidy(summary.median)} out of "
+            f"{tidy(summary.max_score)}; {summary.full_marks:,} with full marks."
+        )
+    ungraded = [f"{r.student}: not graded. {r.message}" for r in summary.ungraded]
+    _section("Needs a person", [f"  ! {one_line(line)}" for line in [*ungraded, *attention]], 20)
+    mistakes = [
+        f"{m.count:>7,}  {m.function}: {one_line(m.id)}\n{_wrapped(m.wordings[0].text, ' ' * 9)}"
+        for m in summary.mistakes()
+    ]
+    _section("Commonest mistakes, by number of students", mistakes, MOST_LISTED)
+    if unnamed := sum(len(group.students) for group in summary.unnamed()):
+        click.echo(f"\nNo cause was named for {counted(unnamed, 'wrong answer')}.")
+    statuses = summary.statuses()
+    width = max(map(len, statuses), default=0)
+    rates = [
+        f"  {name:<{width}}  {_bar(counts['passed'] / graded)}  {counts['passed']:,} of {graded:,}"
+        for name, counts in statuses.items()
+    ]
+    _section("Passed", rates, len(rates))
+
+
+def progress(iterable: Iterable[T], total: int, label: str = "Grading") -> Iterator[T]:
+    """Yield from `iterable`, with a bar on standard error where that is a terminal."""
+    with click.progressbar(
+        iterable,
+        length=total,
+        label=label,
+        show_pos=True,
+        file=sys.stderr,
+        hidden=not sys.stderr.isatty() or not total,
+    ) as bar:
+        yield from bar
+
+
+def say(text: str) -> None:
+    """Print one of our messages, wrapped."""
+    click.echo(_wrapped(text))
+
+
+def _section(title: str, entries: Sequence[str], most: int) -> None:
+    if entries:
+        click.secho(f"\n{title}", bold=True)
+        click.echo("\n".join(entries[:most]))
+    if len(entries) > most:
+        click.echo(f"  and {len(entries) - most:,} more in the class report")
+
+
+def _passes(result: SubmissionResult) -> str:
+    passed = sum(function.status == "passed" for function in result.functions)
+    return f"{passed} of {len(result.functions)} passed"
+
+
+def _heading(result: FunctionResult, width: int = 0) -> str:
+    name = click.style(f"{one_line(result.name):<{width}}", bold=True)
+    state = click.style(WORDS[result.status], fg=COLOURS[result.status])
+    heading = f"{_sign(result.status)}{name}  {state}"
+    if result.status == "not_attempted":
+        return f"{heading}  {one_line(result.summary)}".rstrip()
+    if result.status == "failed":
+        return f"{heading}  {points(result.score, result.max_score)}"
+    return heading
+
+
+def _explanation(result: FunctionResult) -> list[str]:
+    if result.status == "not_attempted":
+        return []
+    lines = [_wrapped(result.summary, INDENT)] if result.summary else []
+    for finding in result.findings:
+        lines.append(_wrapped(finding.text, INDENT))
+        if place := finding.place:
+            code = click.style(one_line(place.text.strip()), fg="cyan")
+            lines.append(f"{INDENT}  {one_line(str(place))}: {code}")
+    if example := result.example:
+        lines.append(_wrapped(f"Check: {example.title}", INDENT))
+        shown = {"Call:": example.call, "Got:": example.got, "Expected:": example.expected}
+        for label, text in shown.items():
+            if text:
+                aligned = safe(text).replace("\n", f"\n{INDENT}{' ' * 12}")
+                lines.append(f"{INDENT}  {click.style(f'{label:<10}', bold=True)}{aligned}")
+    if result.hint:
+        lines.append(_wrapped(f"Hint: {result.hint}", INDENT))
+    return lines
+
+
+def _wrapped(text: str, indent: str = "") -> str:
+    width = max(40, min(shutil.get_terminal_size((100, 24)).columns - 1, 100))
+    wrapper = textwrap.TextWrapper(
+        width, indent, indent, break_long_words=False, break_on_hyphens=False
+    )
+    wrapped = "\n".join(map(wrapper.fill, safe(text).split("\n")))
+    return re.sub(r"`[^`]+`", lambda code: click.style(code[0], fg="cyan"), wrapped)
+
+
+def _sign(status: FunctionStatus) -> str:
+    return click.style(f"{SIGNS[status]} ", fg=COLOURS[status]) if _has_symbols() else ""
+
+
+def _bar(share: float) -> str:
+    full, empty = "█░" if _has_symbols() else "#."
+    return (full * round(share * BAR_WIDTH)).ljust(BAR_WIDTH, empty)
+
+
+def _has_symbols() -> bool:
+    """Windows pipes have a legacy encoding, in which the words have to do."""
+    return (sys.stdout.encoding or "utf-8").lower().startswith("utf")
