@@ -1,0 +1,1 @@
+"""Reads a derivation in LaTeX and tests each step on random data."""
