@@ -6,17 +6,16 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from autograder.base.results import FunctionResult, SubmissionResult, tidy
+from autograder.base.results import SubmissionResult, tidy
 from autograder.reports import fragments, text
 from autograder.reports.extras import Extras, Mark
+from autograder.reports.listing import listing
 from autograder.reports.summary import ClassSummary
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 __all__ = ["Extras", "Mark", "class_page", "student_page"]
-
-MOST_SOURCE_LINES = 200
 
 
 def student_page(title: str, result: SubmissionResult, extras: Extras | None = None) -> str:
@@ -52,21 +51,6 @@ def _mention(result: SubmissionResult, links: Mapping[str, str]) -> str:
     return f'<a href="{text.literal(link)}">{name}</a>' if link else name
 
 
-def _listing(function: FunctionResult) -> str:
-    """The function's source, with the lines that findings point at marked."""
-    start = function.place
-    places = [finding.place for finding in function.findings if finding.place]
-    blamed = {p.line for p in places if start and (p.file, p.cell) == (start.file, start.cell)}
-    lines = text.literal(function.source).rstrip().split("\n")
-    rows = [
-        f'<span data-line="{number}"{" class=blamed" if number in blamed else ""}>{line}\n</span>'
-        for number, line in enumerate(lines[:MOST_SOURCE_LINES], start.line if start else 1)
-    ]
-    if len(lines) > MOST_SOURCE_LINES:
-        rows.append(f"<span>and {text.counted(len(lines) - MOST_SOURCE_LINES, 'more line')}</span>")
-    return f'<pre class="listing" tabindex="0">{"".join(rows)}</pre>'
-
-
 def _render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
 
@@ -92,7 +76,7 @@ def _environment() -> "Environment":
         prose=trusted(text.prose),
         heading=trusted(fragments.heading),
         explanation=trusted(fragments.explanation),
-        listing=trusted(_listing),
+        listing=trusted(listing),
         asset=trusted(fragments.asset),
         counted=text.counted,
         tidy=tidy,

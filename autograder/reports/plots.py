@@ -78,10 +78,10 @@ def _axis_for(got: Losses, expected: Losses) -> _Axis:
     right = [loss for loss in expected if loss is not None]
     values = right + [loss for loss in got if loss is not None]
     low, high = min(values), max(values)
-    if low > 0 and high > 50 * low:
+    if low > 1 / LARGEST and high > 50 * low:
         high = min(high, HEADROOM * max(right, default=high))
         return _Axis(math.floor(math.log10(low)), math.ceil(math.log10(high)), log=True)
-    low = min(low, 0)
+    low, high = min(low, 0), max(high, 0)
     return _Axis(low, high + max((high - low) / 20, 1e-12), log=False)
 
 

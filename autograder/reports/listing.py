@@ -1,0 +1,44 @@
+"""A student's own code as HTML, with the lines that findings point at marked."""
+
+import re
+
+from autograder.base.results import FunctionResult
+from autograder.reports.text import counted, literal
+
+MOST_LINES = 200
+MOST_COLUMNS = 400
+_DOCSTRING = re.compile(r':\n\s*r?"""(.*?)"""', re.DOTALL)
+
+
+def listing(function: FunctionResult) -> str:
+    start = function.place
+    first = start.line if start else 1
+    places = [finding.place for finding in function.findings if finding.place]
+    blamed = {p.line for p in places if start and (p.file, p.cell) == (start.file, start.cell)}
+    lines = function.source.rstrip().split("\n")
+    folded = _inside_docstring(function.source)
+    if any(first + index in blamed for index in folded):
+        folded = range(0)
+    rows = []
+    for index, line in enumerate(lines[:MOST_LINES]):
+        if index not in folded:
+            mark = ' class="blamed"' if first + index in blamed else ""
+            shown = literal(line[:MOST_COLUMNS]) + "…" * (len(line) > MOST_COLUMNS)
+            rows.append(f'<span data-line="{first + index}"{mark}>{shown}\n</span>')
+        elif index == folded.start:
+            rows.append(_gap(f"{len(folded)} more lines of docstring"))
+    if len(lines) > MOST_LINES:
+        rows.append(_gap(counted(len(lines) - MOST_LINES, "more line")))
+    return f'<pre class="listing" tabindex="0">{"".join(rows)}</pre>'
+
+
+def _inside_docstring(source: str) -> range:
+    """A stub's long docstring would push the student's own lines out of sight."""
+    found = _DOCSTRING.search(source)
+    if not found or found[1].count("\n") < 4:
+        return range(0)
+    return range(source.count("\n", 0, found.start(1)) + 1, source.count("\n", 0, found.end(1)))
+
+
+def _gap(what: str) -> str:
+    return f'<span class="folded">    … {what}\n</span>'

@@ -1,0 +1,152 @@
+from dataclasses import replace
+
+import pytest
+
+from autograder.base.calls import Place
+from autograder.base.results import Example, Finding, FunctionResult, SubmissionResult
+from autograder.reports.fragments import function_html
+from autograder.reports.pages import Extras, Mark, class_page, student_page
+from tests.reports.samples import UPHILL, passed, submission, synthetic_class
+
+MARKUP = '</pre></title><img src=x onerror="alert(1)">`<u>`\x1b[2J\u202e'
+STUDENT = submission("s1", passed("linear_loss"), UPHILL, passed("predict"), written="Because.")
+ODD = submission(
+    MARKUP,
+    FunctionResult(
+        "train",
+        "failed",
+        0,
+        100,
+        MARKUP,
+        (Finding(MARKUP, MARKUP, MARKUP, Place(MARKUP, 1, MARKUP)),),
+        Example(MARKUP, MARKUP, MARKUP, MARKUP),
+        source=MARKUP,
+        place=Place(MARKUP, 1),
+        staff_note=MARKUP,
+    ),
+    name=MARKUP,
+    notes=(MARKUP,),
+    written=MARKUP,
+)
+
+
+def report(results, **more):
+    return class_page(
+        "Diabetes", results, {r.student: f"{r.student}.html" for r in results}, **more
+    )
+
+
+def column(page, number):
+    return page.locator(f"tbody tr:visible > :nth-child({number})").all_inner_texts()
+
+
+def test_a_student_sees_the_explanation_beside_their_code(page):
+    page.set_content(student_page("Diabetes", STUDENT))
+    assert page.inner_text("#total") == "70 / 100"
+    card = page.inner_text("#f-train")
+    for part in ("failed", "up the gradient", "train(X, y, 0.1, 3)", "270.9", "3.1", "Which way"):
+        assert part in card
+    assert "second hint" not in card
+    assert page.inner_text(".blamed").strip() == "w += learning_rate * dw"
+    assert page.locator("#f-train svg").is_visible()
+
+
+@pytest.mark.parametrize(
+    "html", [student_page("Diabetes", STUDENT), function_html(UPHILL)], ids=len
+)
+def test_what_is_for_staff_never_reaches_a_student(html):
+    assert "31337" not in html
+    assert UPHILL.behaviour not in html
+
+
+def test_a_long_docstring_is_folded_and_lines_keep_their_numbers(page):
+    source = UPHILL.source.replace('zeros."""', "zeros." + "\n    Contract." * 9 + '\n    """')
+    finding = Finding("uphill", "Uphill.", place=Place("diabetes.py", 36))
+    function = replace(UPHILL, source=source, findings=(finding,))
+    page.set_content(student_page("Diabetes", submission("s1", function)))
+    assert "Contract" not in page.inner_text(".listing")
+    assert page.inner_text(".blamed").strip() == "w += learning_rate * dw"
+
+
+def test_a_course_adds_manual_marks_and_takes_the_late_penalty(page):
+    extras = Extras({"train": Mark(15, 1, "Nearly.")}, Mark(7, 0, "Clear."), 10, late_penalty=5)
+    page.set_content(student_page("Diabetes", STUDENT, extras))
+    assert page.inner_text("#total") == "78 / 110"
+    assert "Nearly." in page.inner_text("#f-train")
+    assert "7/10" in page.inner_text("#written")
+    assert "Clear." in page.inner_text("#written")
+    assert Extras(late_penalty=500).total(STUDENT) == 0
+
+
+def test_work_that_was_not_graded_is_not_shown_as_a_zero(page):
+    unreadable = SubmissionResult("s0", "unreadable", 100, message="It is a PDF.")
+    page.set_content(student_page("Diabetes", unreadable, Extras(written_points=10)))
+    assert page.inner_text("#total") == "Not graded"
+    assert Extras({"train": Mark(30)}).total(unreadable) == 30
+    page.set_content(report([unreadable]))
+    assert "It is a PDF." in page.inner_text("#attention")
+    assert column(page, 2) == ["not graded"]
+
+
+@pytest.mark.parametrize("where", ["student", "class", "notebook"])
+def test_students_text_stays_text(page, where):
+    html = {
+        "student": student_page(MARKUP, ODD, Extras({"train": Mark(comment=MARKUP)})),
+        "class": report([ODD], attention=[MARKUP], facts={MARKUP: MARKUP}),
+        "notebook": function_html(ODD.functions[0]),
+    }[where]
+    page.set_content(html)
+    assert page.locator("img, u").count() == 0
+    assert '<img src=x onerror="alert(1)">' in page.inner_text("body")
+    assert not {"\x1b", "\u202e"} & set(html)
+
+
+def test_the_class_page_is_in_order_and_has_what_staff_need(page):
+    page.set_content(report(synthetic_class(30), attention=["Ada submitted nothing."]))
+    sections = page.eval_on_selector_all("main > section", "all => all.map(one => one.id)")
+    assert sections[:5] == ["attention", "mistakes", "unnamed", "scores", "students"]
+    assert "Ada submitted nothing." in page.inner_text("#attention")
+    assert "31337" in page.inner_text("#unnamed")
+    assert "bowl round" in page.inner_text("#written")
+    assert "defined twice" in page.inner_text("#repairs")
+
+
+def test_the_table_sorts_and_searches_rows_beyond_those_shown(page):
+    results = synthetic_class(250)
+    page.set_content(report(results))
+    scores = sorted(result.score for result in results[1:])
+    page.click("th >> text=Score")
+    assert column(page, 2) == [str(score) for score in scores[:100]]
+    page.click("th >> text=Score")
+    page.click("text=Show more")
+    assert column(page, 2) == [*map(str, reversed(scores)), "not graded"]
+    page.fill("input", "S249")
+    assert page.locator("tbody tr:visible a").get_attribute("href") == "s249.html"
+    page.fill("input", "zoe muller uphill")
+    found = [r for r in results if r.name == "Zoë Müller" and UPHILL in r.functions]
+    assert len(column(page, 1)) == len(found) > 0
+
+
+def test_print_shows_every_student(page):
+    page.set_content(report(synthetic_class(120)))
+    page.emulate_media(media="print")
+    assert len(column(page, 1)) == 120
+
+
+def test_pages_fit_a_phone_and_fetch_nothing(page):
+    requests = []
+    page.on("request", requests.append)
+    page.set_viewport_size({"width": 340, "height": 700})
+    long_name = replace(STUDENT, name="Wolfeschlegelsteinhausenbergerdorff" * 3)
+    for html in student_page("D", long_name), report([*synthetic_class(20), long_name]), report([]):
+        page.set_content(html)
+        assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert requests == []
+
+
+@pytest.mark.parametrize("ink", ["rgb(20, 20, 20)", "rgb(240, 240, 240)"])
+def test_a_notebook_verdict_is_written_in_its_theme_s_colour(page, ink):
+    page.set_content(f'<body style="color: {ink}">{function_html(UPHILL)}')
+    style = "(one, property) => getComputedStyle(one)[property]"
+    assert page.eval_on_selector(".ag pre", style, "color") == ink
+    assert page.eval_on_selector("svg text", style, "fill") == ink
