@@ -1,0 +1,35 @@
+"""Students' names as file names that are safe, and distinct, on every platform."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import chain, count
+
+MAX_BYTES = 120
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|com[¹²³]|lpt[¹²³]) *(\..*)?", re.I)
+
+
+def safe_name(text: str) -> str:
+    """One path component, with no meaning to any file system, shell option or terminal."""
+    kept = "".join(c if c.isprintable() and c not in '<>:"/\\|?*' else "_" for c in text)
+    name = kept.encode()[:MAX_BYTES].decode(errors="ignore").strip(". ")
+    return f"_{name}" if not name or name[0] == "-" or _RESERVED.fullmatch(name) else name
+
+
+def folded(name: str) -> str:
+    """Equal for names that macOS or Windows takes for the same file."""
+    return unicodedata.normalize("NFKD", name).casefold()
+
+
+class Namer:
+    """Gives out safe names, none of which clashes with another or with those already `taken`."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {folded(name) for name in taken}
+
+    def claim(self, text: str, suffix: str = "") -> str:
+        stem = safe_name(text)
+        names = (f"{stem}{tail}{suffix}" for tail in chain([""], (f"-{n}" for n in count(2))))
+        name = next(name for name in names if folded(name) not in self._taken)
+        self._taken.add(folded(name))
+        return name

@@ -1,0 +1,155 @@
+"""Where the people and the grade are in a Canvas gradebook and in a Moodle worksheet."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.base.errors import KitError
+from autograder.classroom.lms import CANVAS, MOODLE
+from autograder.classroom.sheets import read_table
+
+_CANVAS_NAMES = ("student", "lastname", "firstname")
+_CANVAS_LOGINS = ("sis user id", "sis login id", "integration id")
+_CANVAS_IDENTITY = (*_CANVAS_NAMES, "id", *_CANVAS_LOGINS, "root account", "section")
+_CANVAS_ASSIGNMENT = re.compile(r"(.*\S)\s*\((\d+)\)", re.S)
+_MOODLE_IDENTIFIER = re.compile(r"[^\W\d][^\d,;\t]*(\d+)")  # "Participant 44441", in any language.
+_MOODLE_LOGINS = ("email address", "id number", "username")
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str  # The number that the same LMS puts in the names of downloaded files.
+    name: str
+    logins: tuple[str, ...]
+    cells: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})" if self.name else self.id
+
+
+@dataclass(frozen=True)
+class Roster:
+    """An exported sheet, cut down to the columns that may be uploaded."""
+
+    lms: str
+    header: tuple[str, ...]
+    people: tuple[Person, ...]
+    column: int  # Where the grade goes.
+    maximum: float | None  # What the LMS has the assignment out of.
+    notes: tuple[str, ...] = ()
+
+
+def read_roster(path: Path, assignment: str, title: str, column: str | None = None) -> Roster:
+    """Read an export. `column` names the grade's column where its heading does not give it away."""
+    rows = read_table(path, lambda row, below: _is_canvas(row) or _is_moodle(row, below))
+    if not rows:
+        raise KitError(
+            f"{path} is neither a Canvas gradebook export (which starts with the columns Student "
+            "and ID) nor a Moodle grading worksheet (which starts with Identifier)."
+        )
+    if _is_canvas(rows[0]):
+        roster = _canvas(path, rows, assignment, title, column)
+    else:
+        roster = _moodle(path, rows, column)
+    if not roster.people:
+        raise KitError(f"{path} lists no students.")
+    return roster
+
+
+def number(cell: str) -> float | None:
+    """A grade as an LMS or a spreadsheet writes it: the last point or comma is the decimal mark."""
+    match = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", cell)
+    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
+
+
+def _is_canvas(row: list[str]) -> bool:
+    start = [cell.casefold() for cell in row[:3]]
+    return start[:2] == ["student", "id"] or start == ["lastname", "firstname", "id"]
+
+
+def _is_moodle(row: list[str], below: list[str]) -> bool:
+    if sum(map(bool, row)) < 3 or _MOODLE_IDENTIFIER.fullmatch(row[0]):
+        return False
+    translated = len(row) >= 6 and bool(below and _MOODLE_IDENTIFIER.fullmatch(below[0]))
+    return row[0].casefold() == "identifier" or translated
+
+
+def _canvas(
+    path: Path, rows: list[list[str]], assignment: str, title: str, column: str | None
+) -> Roster:
+    header = rows[0]
+    places = {heading.casefold(): at for at, heading in reversed(list(enumerate(header)))}
+    identity = sorted(places[heading] for heading in _CANVAS_IDENTITY if heading in places)
+    points = next((row for row in rows if "points possible" in row[0].casefold()), None)
+    wanted = [column] if column else [title, assignment, assignment.lstrip("0123456789_")]
+    at = _canvas_column(path, header, wanted, required=bool(column))
+
+    def cut(row: list[str], new: str) -> tuple[str, ...]:
+        return (*(row[place] for place in identity), new if at is None else row[at])
+
+    def cells(row: list[str], headings: tuple[str, ...]) -> list[str]:
+        return [row[places[heading]] for heading in headings if heading in places]
+
+    people = [
+        Person(
+            row[places["id"]],
+            ", ".join(cells(row, _CANVAS_NAMES)),
+            tuple(cells(row, _CANVAS_LOGINS)),
+            cut(row, ""),
+        )
+        for row in rows[1:]
+        if row is not points and any(cells(row, ("id", *_CANVAS_LOGINS)))
+    ]
+    notes = []
+    if at is None:
+        notes.append(
+            f"{path.name} has no column for this assignment, so Canvas will offer to create "
+            f"{title!r}. To fill one that exists, name it with --column."
+        )
+    maximum = number(points[at]) if points and at is not None else None
+    return Roster(CANVAS, cut(header, title), tuple(people), len(identity), maximum, (*notes,))
+
+
+def _canvas_column(path: Path, header: list[str], wanted: list[str], required: bool) -> int | None:
+    """Only a heading that is ours in full will do: a near match may be another assignment."""
+    assignments = {
+        at: m for at, text in enumerate(header) if (m := _CANVAS_ASSIGNMENT.fullmatch(text))
+    }
+    keys = {_squashed(text) for text in wanted}
+    found = [at for at, m in assignments.items() if keys & set(map(_squashed, (m[0], m[1], m[2])))]
+    if len(found) == 1 or not (found or required):
+        return found[0] if found else None
+    choices = ", ".join(repr(header[at]) for at in found or assignments) or "none"
+    problem = "several columns" if found else "no assignment"
+    raise KitError(f"{path} has {problem} called {wanted[0]!r}. Give --column one of: {choices}.")
+
+
+def _squashed(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _moodle(path: Path, rows: list[list[str]], column: str | None) -> Roster:
+    header = [heading.casefold() for heading in rows[0]]
+    if (wanted := (column or "Grade").casefold()) not in header:
+        raise KitError(
+            f"{path} has no column called {column or 'Grade'!r}. "
+            f"Give --column the grade's heading, one of: {', '.join(map(repr, rows[0][1:]))}."
+        )
+    if "scale" in header:
+        raise KitError(
+            f"{path} is for an assignment graded on a scale. Set it to points in Moodle."
+        )
+    at = header.index(wanted)
+    logins = [place for place, heading in enumerate(header) if heading in _MOODLE_LOGINS]
+    people = []
+    for row in rows[1:]:
+        if not (match := _MOODLE_IDENTIFIER.fullmatch(row[0])):
+            raise KitError(f"In {path}, {row[0]!r} is not an identifier like 'Participant 123'.")
+        # Headings are translated, but an address shows itself, and comes straight after the name.
+        # Under anonymous marking there is neither.
+        addresses = [cell for cell in row[2:at] if re.fullmatch(r"\S+@\S+", cell)]
+        name = row[1] if header[1] == "full name" or addresses else ""
+        people.append(Person(match[1], name, (*(row[p] for p in logins), *addresses), (*row,)))
+    limit = header.index("maximum grade") if "maximum grade" in header else at + 1
+    maximum = number(people[0].cells[limit]) if people and limit < len(header) else None
+    return Roster(MOODLE, tuple(rows[0]), tuple(people), at, maximum)

@@ -1,0 +1,177 @@
+import csv
+import io
+
+import pytest
+
+from autograder.base.errors import KitError
+from autograder.classroom.roster.layouts import read_roster
+from autograder.classroom.roster.upload import Total, fill
+from autograder.classroom.sheets import as_text
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Diabetes quiz (41),Diabetes (42),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,100.00,(read only)
+"Doe, Jane",1001,00123,jdoe,A,4.50,,90
+"Muñoz, José",1002,00124,jm@example.edu,A,3.00,,60
+"Li, Wei",1003,00125,wli,B,5.00,,100
+"Li, Wei",1004,00126,wli2,B,5.00,,100
+"""
+MOODLE = """\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments
+Participant 44441,Jane Doe,jdoe@example.edu,Submitted,,10.00,-,- see me
+Participant 44442,王伟,ww@example.edu,Submitted,,10.00,-,
+Participant 44443,=Bob,bob@example.edu,No submission,,10.00,-,
+"""
+
+
+@pytest.fixture
+def upload(tmp_path):
+    def upload(sheet, *totals, column=None):
+        path = tmp_path / "roster.csv"
+        path.write_bytes(sheet.encode() if isinstance(sheet, str) else sheet)
+        return fill(read_roster(path, "01_diabetes", "Regression", column), totals, 100)
+
+    return upload
+
+
+def rows(result):
+    return list(csv.reader(io.StringIO(result.csv)))
+
+
+def canvas_grades(result):
+    return {row[1]: row[-1] for row in rows(result)[2:]}
+
+
+def test_canvas_upload_holds_only_our_column_and_only_new_grades(upload):
+    result = upload(
+        CANVAS,
+        Total("1001", 87.5, "doejane", "Canvas"),
+        Total("1002", None, "munozjose", "Canvas", flag="unreadable"),
+        Total("1004", 0, "liwei", "Canvas"),
+    )
+    assert rows(result) == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Diabetes (42)"],
+        ["    Points Possible", "", "", "", "", "100"],
+        ["Doe, Jane", "1001", "00123", "jdoe", "A", "87.5"],
+        ["Li, Wei", "1004", "00126", "wli2", "B", "0"],
+    ]
+    assert result.missing == ("Li, Wei (1003)",)
+    assert "No grade to upload for Muñoz, José (1002): unreadable." in result.attention
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("utf-8-sig", "王, 伟"), ("utf-16", "王, 伟"), ("gbk", "王, 伟"), ("cp1252", "Muñoz, José")],
+)
+def test_a_sheet_saved_by_a_spreadsheet_gives_the_same_upload(upload, separator, encoding, name):
+    clean = CANVAS.replace("Muñoz, José", name)
+    saved = io.StringIO()
+    table = [["Autumn term"], [], *csv.reader(io.StringIO(clean.replace(".00", "#00"))), [""] * 8]
+    mark = "." if separator == "," else ","
+    csv.writer(saved, delimiter=separator).writerows(
+        [c.replace("#", mark) for c in r] for r in table
+    )
+    total = Total("1002", 50, lms="Canvas")
+    assert upload(saved.getvalue().encode(encoding), total) == upload(clean, total)
+
+
+@pytest.mark.parametrize(
+    ("student", "row"),
+    [
+        ("JDoe", "1001"),
+        ("jane_doe", "1001"),
+        ("123", "1001"),
+        ("jm", "1002"),
+        ("Jose Munoz", "1002"),
+        ("1003", "1003"),
+    ],
+)
+def test_files_are_matched_by_id_login_or_name(upload, student, row):
+    assert canvas_grades(upload(CANVAS, Total(student, 70))) == {row: "70"}
+
+
+def test_two_students_of_one_name_are_never_guessed_between(upload):
+    result = upload(CANVAS, Total("Wei Li", 70))
+    assert canvas_grades(result) == {}
+    assert "could be Li, Wei (1003) or Li, Wei (1004)" in result.attention[0]
+    assert not any("Li" in name for name in result.missing)
+
+
+def test_two_submissions_for_one_row_fill_nothing(upload):
+    result = upload(CANVAS, Total("jdoe", 70), Total("Jane Doe", 80))
+    assert canvas_grades(result) == {}
+    assert "each fit that row" in result.attention[0]
+
+
+def test_the_ids_of_one_lms_are_not_looked_up_in_another(upload):
+    assert canvas_grades(upload(CANVAS, Total("1003", 70, "Jane Doe", "Moodle"))) == {"1001": "70"}
+
+
+def test_excused_students_stay_excused_and_changed_grades_are_listed(upload):
+    sheet = CANVAS.replace("4.50,,", "4.50,ex,").replace("3.00,,", "3.00,55.00,")
+    result = upload(sheet, Total("1001", 70), Total("1002", 60, flag="an answer is unmarked"))
+    assert canvas_grades(result) == {"1002": "60"}
+    said = " ".join(result.attention)
+    assert all(part in said for part in ("excused", "from 55.00 to 60", "an answer is unmarked"))
+
+
+def test_a_column_that_only_resembles_ours_is_left_alone(upload):
+    sheet = CANVAS.replace("Diabetes (42)", "Homework 1 (42)")
+    result = upload(sheet, Total("1001", 70))
+    assert rows(result)[0][5:] == ["Regression"]
+    assert "--column" in result.attention[0]
+    assert rows(upload(sheet, Total("1001", 70), column="homework 1"))[0][5:] == ["Homework 1 (42)"]
+
+
+def test_scores_are_scaled_and_the_maximum_in_canvas_is_kept(upload):
+    result = upload(CANVAS, Total("1001", 70), column="41")
+    assert [row[-1] for row in rows(result)] == ["Diabetes quiz (41)", "5", "3.5"]
+
+
+def test_moodle_worksheet_changes_only_grades(upload):
+    result = upload(MOODLE, Total("44441", 85, "Jane Doe", "Moodle"), Total("王伟", 100))
+    expected = MOODLE.replace("jdoe@example.edu,Submitted,", "jdoe@example.edu,Submitted,8.5")
+    expected = expected.replace("ww@example.edu,Submitted,", "ww@example.edu,Submitted,10")
+    assert result.csv.splitlines() == expected.replace("=Bob", "'=Bob").splitlines()
+    assert result.missing == ("=Bob (44443)",)
+
+
+def test_a_moodle_group_is_not_the_participant_of_the_same_number(upload):
+    assert upload(MOODLE, Total("44441", 85, "Team Red", "Moodle")).filled == 0
+
+
+def test_a_translated_worksheet_needs_its_column_named(upload):
+    sheet = "ID;Name;E-Mail;Status;Bewertung;Bestwertung\nTeilnehmer/in7;Jo Öz;j@x.de;;;20,00\n"
+    with pytest.raises(KitError, match=r"--column.*Bewertung"):
+        upload(sheet)
+    assert rows(upload(sheet, Total("Jo Öz", 50), column="Bewertung"))[1][4] == "10"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "column", "cause"),
+    [
+        ("name,mark\nann,1\n", None, "neither a Canvas"),
+        ("", None, "neither a Canvas"),
+        (b"PK\x03\x04\x00\x00\xff\xfe\x81", None, "not a text file"),
+        (CANVAS, "Current Score", "no assignment called"),
+        (CANVAS.replace("Diabetes quiz", "Diabetes"), None, "several columns"),
+        (CANVAS.replace('"Doe, Jane"', "Doe, Jane"), None, "more cells than the header"),
+        (CANVAS.splitlines()[0], None, "lists no students"),
+        (MOODLE.replace("Maximum Grade", "Scale"), None, "on a scale"),
+    ],
+)
+def test_a_sheet_that_cannot_be_used_names_the_cause(upload, sheet, column, cause):
+    with pytest.raises(KitError, match=cause):
+        upload(sheet, column=column)
+
+
+def test_formulas_become_text_and_numbers_do_not():
+    assert [as_text(c) for c in ("=1+1", " @x", "-2+3", "\tx")] == [
+        "'=1+1",
+        "' @x",
+        "'-2+3",
+        "'\tx",
+    ]
+    assert [as_text(c) for c in ("-", "-2.5", "a=b", "")] == ["-", "-2.5", "a=b", ""]
