@@ -1,0 +1,1 @@
+"""Finding the exercise functions in whatever a learner handed in, without running it."""

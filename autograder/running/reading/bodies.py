@@ -1,0 +1,75 @@
+"""What the body of a function shows: a stub, a leftover `raise`, a parameter never read."""
+
+import ast
+
+from autograder.running.reading.syntax import Problem
+from autograder.running.reading.uses import Function, last_name, parameters
+
+
+def is_stub(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.FunctionDef) and all(map(_is_filler, node.body))
+
+
+def leftover_raise(node: ast.AST | None) -> Problem | None:
+    """The stub's `raise`, where no call can get past it. Below a `return` it does no harm."""
+    if not isinstance(node, ast.FunctionDef) or is_stub(node):
+        return None
+    index = next((i for i, child in enumerate(node.body) if _is_stub_raise(child)), None)
+    if index is None or any(map(_returns, node.body[:index])):
+        return None
+    if all(map(_is_filler, node.body[index:])):
+        text = (
+            "Your code runs on into the `raise NotImplementedError` that came with the stub. "
+            "Delete that line, and make sure that the function hands back its result."
+        )
+    else:
+        text = (
+            "The `raise NotImplementedError` that came with the stub is still above your code, "
+            "so your code never runs. Delete that line."
+        )
+    return Problem("leftover-raise", text, node.body[index].lineno)
+
+
+def unused_parameters(node: ast.AST | None) -> tuple[int, ...]:
+    if not isinstance(node, Function):
+        return ()
+    read = set()
+    for child in ast.walk(node):
+        if isinstance(child, ast.Name) and isinstance(child.ctx, ast.Load):
+            read.add(child.id)
+        elif isinstance(child, ast.AugAssign):
+            read.add(last_name(child.target))
+    if read & {"locals", "vars", "eval", "exec"}:
+        return ()
+    return tuple(i for i, parameter in enumerate(parameters(node)) if parameter.arg not in read)
+
+
+def makes_functions(node: ast.AST | None) -> bool:
+    """Whether calling it gives a function, as a decorator or a factory does."""
+    if isinstance(node, ast.ClassDef):
+        return any(getattr(child, "name", "") == "__call__" for child in node.body)
+    if not isinstance(node, Function):
+        return False
+    inside = list(ast.walk(node))
+    inner = {child.name for child in inside[1:] if isinstance(child, ast.FunctionDef)}
+    results = [child.value for child in inside if isinstance(child, ast.Return) and child.value]
+    results += [node.body] if isinstance(node, ast.Lambda) else []
+    return any(isinstance(value, ast.Lambda) or last_name(value) in inner for value in results)
+
+
+def _is_filler(node: ast.stmt) -> bool:
+    constant = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return constant or isinstance(node, ast.Pass) or _is_stub_raise(node)
+
+
+def _is_stub_raise(node: ast.stmt) -> bool:
+    if not (isinstance(node, ast.Raise) and node.exc):
+        return False
+    raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+    return last_name(raised) == "NotImplementedError"
+
+
+def _returns(node: ast.AST) -> bool:
+    if isinstance(node, Function):
+        return False
+    return isinstance(node, ast.Return) or any(map(_returns, ast.iter_child_nodes(node)))

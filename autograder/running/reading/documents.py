@@ -1,0 +1,198 @@
+"""Scripts and notebooks, however they were saved, as numbered lines and blocks of code."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from autograder.base.errors import UnreadableError
+from autograder.running.places import Listing, split_lines
+from autograder.running.reading.files import suffix
+from autograder.running.reading.statements import Analysis, remembered
+from autograder.running.reading.written import answer_in_cells, answer_in_script
+
+MAX_CODE = 500_000  # Characters in one file. A lesson has about 20,000.
+MAX_CELLS = 5000
+_PYTHON_MAGICS = ("time", "timeit", "capture", "prun", "python", "python3", "writefile", "file")
+_CELL_MARK = re.compile(r"\n(?=# ?%%(?:\s|$)|# In\[)")
+_COLAB_MAGIC = re.compile(r"(?m)^# Commented out IPython magic.*\n# %%(\w+).*\n((?:#.*\n?)*)")
+_CODING = re.compile(rb"(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+
+
+class Block(NamedTuple):
+    text: str
+    offset: int  # How many lines of the listing come before it.
+    analysis: Analysis
+    prose: bool = False  # A Markdown or raw cell, which counts only where it holds an answer.
+
+
+@dataclass
+class Document:
+    listing: Listing
+    blocks: list[Block]
+    written: str = ""
+    notes: list[str] = field(default_factory=list)
+    modules: dict[str, str] = field(default_factory=dict)  # Made by `%%writefile`.
+
+
+def decode(data: bytes) -> str:
+    """Text in the encoding that it declares, or is UTF-8, or else most looks like."""
+    try:
+        declared = _CODING.match(data[:400])
+        return data.decode(declared[1].decode() if declared else "utf-8-sig")
+    except (ValueError, LookupError):
+        from charset_normalizer import from_bytes
+
+        return str(from_bytes(data).best() or "")
+
+
+def open_document(file: str, text: str, names: Sequence[str]) -> Document:
+    """Raises UnreadableError, whose message follows the file's name."""
+    if re.match(r'\s*\{\s*"', text):
+        return _notebook(file, text, names)
+    if re.match(r"(?i)\s*(<!doctype|<html|\{\\rtf|%PDF)", text):
+        raise UnreadableError("is a web page or a formatted document, not Python code")
+    document = script(file, text)
+    if suffix(file) == ".ipynb":
+        if not document.blocks or not any(b.analysis.whole for b in document.blocks):
+            raise UnreadableError("is not a valid notebook")
+        document.notes.append(f"{file} is named as a notebook, but was read as the script it is.")
+    return document
+
+
+def script(file: str, text: str) -> Document:
+    _check_size(len(text))
+    lines = split_lines(text.rstrip("\0\x1a"))
+    text = _COLAB_MAGIC.sub(_uncommented, "\n".join(lines))
+    blocks, offset = [], 0
+    # Cell by cell, since most cells have been seen before. But a mark may stand inside a string.
+    for part in _CELL_MARK.split(text):
+        blocks.append(Block(part, offset, remembered(part)))
+        offset += part.count("\n") + 1
+    if any(_spills(block) for block in blocks):
+        whole = Block(text, 0, remembered(text))
+        if whole.analysis.whole or any(_is_indented(block.text) for block in blocks):
+            blocks = [whole]
+    notes = []
+    if "run_cell_magic" in text and (opened := _with_magic_cells(blocks)) != blocks:
+        blocks, lines = opened, "\n".join(block.text for block in opened).split("\n")
+        notes.append(f"Cell magics in {file} were written out as code, which shifts its lines.")
+    return Document(Listing(file, tuple(lines)), blocks, answer_in_script(text), notes)
+
+
+def _spills(block: Block) -> bool:
+    return not block.analysis.whole or _is_indented(block.text)
+
+
+def _is_indented(text: str) -> bool:
+    code = re.search(r"(?m)^([ \t]*+)[^#\n]", text)
+    return bool(code and code[1])
+
+
+def _uncommented(found: re.Match[str]) -> str:
+    """Colab's export turns a whole `%%time` cell into comments."""
+    if found[1] not in _PYTHON_MAGICS:
+        return found[0]
+    return "\n\n" + re.sub(r"(?m)^# ?", "", found[2])
+
+
+def _with_magic_cells(blocks: list[Block]) -> list[Block]:
+    """Jupyter's export turns a `%%time` cell into one call."""
+    result: list[Block] = []
+    offset = 0
+    for block in blocks:
+        parts = block.text.split("\n")
+        for statement in reversed(block.analysis.statements):
+            match statement.node:
+                case ast.Expr(
+                    ast.Call(
+                        ast.Attribute(attr="run_cell_magic"),
+                        [ast.Constant(magic), _, ast.Constant(str(body))],
+                    )
+                ) if magic in _PYTHON_MAGICS:
+                    parts[statement.first - 1 : statement.last] = split_lines(body)
+        text = "\n".join(parts)
+        analysis = block.analysis if text == block.text else remembered(text)
+        result.append(Block(text, offset, analysis))
+        offset += len(parts)
+    return result
+
+
+def _notebook(file: str, text: str, names: Sequence[str]) -> Document:
+    cells = list(_cells(text))
+    definition = re.compile(rf"(?m)^[ \t]*+def +(?:{'|'.join(map(re.escape, names))}) *\(")
+    kept = [
+        (number, kind != "code", source)
+        for number, (kind, source) in enumerate(cells, 1)
+        if kind == "code" or ("def " in source and definition.search(source))
+    ]
+    _check_size(sum(len(source) for _, _, source in kept))
+    lines: list[str] = []
+    starts = []
+    document = Document(Listing(file, ()), [], answer_in_cells(cells))
+    for number, prose, source in kept:
+        offset = len(lines)
+        starts.append((offset + 1, number))
+        lines += source.split("\n")
+        if magic := re.match(r"\s*%%(\w+) *(.*)", source):
+            if magic[1] not in _PYTHON_MAGICS:
+                continue
+            if magic[1] in ("writefile", "file") and magic[2].strip():
+                document.modules[magic[2].split()[-1]] = source[magic.end() + 1 :]
+        if prose:
+            source = re.sub(r"(?m)^ *```.*", "", source)
+        elif document.blocks and _continues(document.blocks[-1], offset, source):
+            before = document.blocks.pop()
+            source, offset = f"{before.text}\n{source}", before.offset
+            document.notes.append(f"Cell {number} continues the cell above, and was joined to it.")
+        document.blocks.append(Block(source, offset, remembered(source), prose))
+    document.listing = Listing(file, tuple(lines), tuple(starts))
+    return document
+
+
+def _continues(before: Block, offset: int, source: str) -> bool:
+    """Whether a cell is the rest of a function that was split in two."""
+    if not (before.analysis.statements and _is_indented(source)) or before.prose:
+        return False
+    if before.offset + before.text.count("\n") + 1 != offset or len(before.text) > 10_000:
+        return False
+    last = before.analysis.statements[-1]
+    if isinstance(last.node, ast.FunctionDef):
+        if isinstance(last.node.body[-1], ast.Return) or source.lstrip().startswith("def "):
+            return False
+    elif not (last.problem or isinstance(last.node, ast.ClassDef)):
+        return False
+    return remembered(f"{before.text}\n{source}").whole
+
+
+def _cells(text: str) -> Iterator[tuple[str, str]]:
+    """The kind and source of each cell. Ids, metadata and outputs are of no account."""
+    try:
+        notebook: Any = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        cause = (
+            "unresolved merge conflicts" if "\n<<<<<<< " in text else "been cut short or damaged"
+        )
+        raise UnreadableError(f"is not a valid notebook: it has {cause}") from error
+    match notebook:
+        case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
+            if len(cells) > MAX_CELLS:
+                raise UnreadableError(f"has more than {MAX_CELLS} cells")
+        case _:
+            raise UnreadableError("is not a notebook: it has no cells")
+    for cell in cells:
+        cell = cell if isinstance(cell, dict) else {}
+        source = cell.get("source", cell.get("input"))
+        if isinstance(source, list):
+            source = "".join(line for line in source if isinstance(line, str))
+        source = source.removeprefix("\ufeff") if isinstance(source, str) else ""
+        # JSON can spell half a character, which nothing could print or compile.
+        source = source if source.isascii() else source.encode(errors="replace").decode()
+        yield str(cell.get("cell_type", "code")), source.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _check_size(characters: int) -> None:
+    if characters > MAX_CODE:
+        raise UnreadableError(f"has more than {MAX_CODE:,} characters of code")

@@ -1,0 +1,194 @@
+"""A learner's files as modules: which statements bind a name, and where an import leads."""
+
+import ast
+import builtins
+import importlib
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from os.path import commonprefix
+from pathlib import PurePosixPath
+
+from autograder.base.calls import Place
+from autograder.base.errors import UnreadableError
+from autograder.running.reading.documents import Block, Document, decode, open_document, script
+from autograder.running.reading.statements import Statement
+
+MAX_TOTAL_CODE = 2_000_000
+# No file of a learner's takes the place of these.
+_LIBRARIES = {"numpy", "pandas", "matplotlib", "scipy", "sklearn", "autograder", "pytest"}
+# Modules that are safe and quick to import in the grader, to learn what `import *` brings.
+_KNOWN_STARS = {"numpy", "numpy.linalg", "numpy.random", "math", "random", "statistics", "typing"}
+_COPY_MARK = re.compile(r"(?: ?\(\d+\)|-\d+)$")
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    """A statement in its place in a file."""
+
+    module: "Module"
+    index: int
+    block: Block
+    position: int  # Within the block.
+    statement: Statement
+
+    def place(self, line: int | None = None) -> Place:
+        listing = self.module.document.listing
+        return listing.place(self.block.offset + (line or self.statement.first))
+
+    def text(self, first: int | None = None, last: int | None = None) -> str:
+        start = self.block.offset + (first or self.statement.first) - 1
+        end = self.block.offset + (last or self.statement.last)
+        return "\n".join(self.module.document.listing.lines[start:end])
+
+
+class Module:
+    def __init__(self, document: Document, folder: "Folder") -> None:
+        self.document = document
+        self.file = document.listing.file
+        self.folder = folder
+        self.entries: list[Entry] = []
+        self.stars: list[tuple[Entry, str]] = []
+        self._binders: dict[str, list[Entry]] = {}
+        self._asking: set[str] = set()
+        for block in document.blocks:
+            for position, statement in enumerate(block.analysis.statements):
+                entry = Entry(self, len(self.entries), block, position, statement)
+                self.entries.append(entry)
+                for name in statement.scope.bound:
+                    self._binders.setdefault(name, []).append(entry)
+                if statement.scope.stars and not block.prose:
+                    self.stars += [(entry, star) for star in statement.scope.stars]
+
+    def binders(self, name: str) -> list[Entry]:
+        """The statements that bind a name, in order."""
+        found = self._binders.get(name, [])
+        if not self.stars or name in self._asking:
+            return found
+        self._asking.add(name)  # Two modules may import * from each other.
+        starred = [entry for entry, star in self.stars if self.exports(star, name)]
+        self._asking.remove(name)
+        return sorted({*found, *starred}, key=lambda entry: entry.index)
+
+    def exports(self, star: str, name: str) -> bool | None:
+        """Whether `from star import *` brings the name. None where there is no telling."""
+        if own := self.folder.module(star, self):
+            return not name.startswith("_") and bool(own.binders(name))
+        return name in _public_names(star) if star in _KNOWN_STARS else None
+
+    def imported_as(self, entry: Entry, name: str) -> list[tuple[str, ...]]:
+        """The dotted names that an importing statement may bind to this name."""
+        scope = entry.statement.scope
+        if name in scope.bound:
+            return [alias.path for alias in scope.aliases.get(name, ()) if alias.imported]
+        unsure = not hasattr(builtins, name)
+        return [
+            (*star.split("."), name)
+            for star in scope.stars
+            if (unsure if (brings := self.exports(star, name)) is None else brings)
+        ]
+
+    def own(self, path: Sequence[str]) -> tuple["Module", tuple[str, ...]] | None:
+        """The learner's own module that a dotted name leads into, and the rest of the name."""
+        found = None
+        for length in range(1, len(path) + 1):
+            if module := self.folder.module(".".join(path[:length]), self):
+                found = module, tuple(path[length:])
+        return found
+
+    def methods(self) -> Iterable[str]:
+        for entry in self.entries:
+            for node in entry.statement.scope.functions.values():
+                if isinstance(node, ast.ClassDef):
+                    yield from (getattr(child, "name", "") for child in node.body)
+
+
+class Folder:
+    """The files of one submission, each read at most once and only when asked for."""
+
+    def __init__(self, files: Mapping[str, bytes], names: Sequence[str]) -> None:
+        self.names = names
+        self._files = dict(files)
+        self._room = MAX_TOTAL_CODE
+        self._opened: dict[str, Module] = {}
+        self._found: dict[tuple[str, str], Module | None] = {}
+        self._by_stem: dict[str, list[str]] = {}
+        self.problems: list[str] = []
+        for file in files:
+            self._list(file)
+
+    def open(self, file: str, text: str | None = None) -> Module:
+        if file not in self._opened:
+            if self._room < 0:
+                raise UnreadableError(f"comes after {MAX_TOTAL_CODE:,} characters of other code")
+            text = decode(self._files[file]) if text is None else text
+            try:
+                document = open_document(file, text, self.names)
+            except UnreadableError:
+                self._room -= min(len(text), MAX_TOTAL_CODE // 8)
+                raise
+            self._room -= sum(len(block.text) for block in document.blocks)
+            self._opened[file] = Module(document, self)
+            for name, content in document.modules.items():
+                made = str(PurePosixPath(file).parent / name)
+                if made not in self._files:
+                    self._files[made] = content.encode()
+                    self._list(made)
+        return self._opened[file]
+
+    def module(self, dotted: str, importer: Module) -> Module | None:
+        """The learner's own file that `import dotted` means, if any."""
+        if dotted.rpartition(".")[2].lower() not in self._by_stem:
+            return None
+        key = (dotted, importer.file)
+        if key not in self._found:
+            self._found[key] = self._find(dotted, importer)
+        return self._found[key]
+
+    def _find(self, dotted: str, importer: Module) -> Module | None:
+        root = dotted.partition(".")[0]
+        files = [f for f in self._by_stem[dotted.rpartition(".")[2].lower()] if f != importer.file]
+        if root in _LIBRARIES or not files:
+            return None
+
+        def fit(file: str) -> tuple[bool, bool, int, int]:
+            exact = f"/{file}".endswith(f"/{dotted.replace('.', '/')}.py")
+            shared = len(commonprefix([file.split("/"), importer.file.split("/")]))
+            return file.lower().endswith(".py"), exact, shared, -len(file)
+
+        file = max(files, key=fit)
+        try:
+            module = self.open(file)
+        except UnreadableError as error:
+            self.problems.append(f"{file} {error}.")
+            return None
+        if root in sys.stdlib_module_names and not _takes_from(importer, module, root):
+            return None
+        return module
+
+    def _list(self, file: str) -> None:
+        path = PurePosixPath(file.lower())
+        if path.suffix in (".py", ".ipynb"):
+            stem = path.parent.name if path.stem == "__init__" else _COPY_MARK.sub("", path.stem)
+            self._by_stem.setdefault(stem, []).append(file)
+
+
+def single_module(text: str, names: Sequence[str]) -> Module:
+    return Module(script("", text), Folder({}, names))
+
+
+def _takes_from(importer: Module, module: Module, root: str) -> bool:
+    """Whether `statistics.py` is the helper that is meant, and not a file that shares its name."""
+    scopes = [entry.statement.scope for entry in importer.entries]
+    uses = [use for s in scopes for group in (s.uses, *s.aliases.values()) for use in group]
+    wanted = {use.path[1] for use in uses if use.path[0] == root and len(use.path) > 1}
+    return any(not wanted.isdisjoint(e.statement.scope.functions) for e in module.entries)
+
+
+@cache
+def _public_names(library: str) -> frozenset[str]:
+    module = importlib.import_module(library)
+    names = getattr(module, "__all__", None) or [n for n in dir(module) if n[0] != "_"]
+    return frozenset(names)

@@ -1,0 +1,168 @@
+"""A block of code as top-level statements, each with what it defines and what it needs.
+
+Most blocks are the same for a whole class, so results are remembered by their text. They know
+nothing of files: their lines count from the start of the block.
+"""
+
+import ast
+import marshal
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from autograder.running.reading.syntax import Problem, compiled, fragments, problem
+from autograder.running.reading.uses import Scope, Use
+
+_LARGEST_REMEMBERED = 8000
+_DEFINED = re.compile(r"(?m)^[ \t]*+(?:async +)?(?:def|class)[^\S\n]+(\w+)")
+_ASSIGNED = re.compile(r"(\w+) *[=＝](?!=) *(lambda\b)?")
+_BLOCKS = (ast.If, ast.For, ast.While, ast.Try, ast.With, ast.Match)
+
+
+@dataclass(eq=False)
+class Statement:
+    first: int
+    last: int
+    node: ast.stmt | None  # None where it has a `problem`.
+    scope: Scope = field(default_factory=Scope)
+    code: bytes = b""
+    problem: Problem | None = None
+    meant_as_code: frozenset[str] = frozenset()  # What a broken statement seems to define.
+    guarded: bool = False  # It stands under `if __name__ == "__main__":`.
+
+    @cached_property
+    def uses(self) -> tuple[Use, ...]:
+        return tuple(dict.fromkeys(self.scope.uses))
+
+    @cached_property
+    def inputs(self) -> frozenset[str]:
+        """The globals that running it reads."""
+        return frozenset(use.path[0] for use in self.uses if not (use.deferred or use.imported))
+
+    @cached_property
+    def changes(self) -> frozenset[str]:
+        """The globals whose objects running it changes."""
+        return frozenset(use.path[0] for use in self.uses if use.writes and not use.deferred)
+
+    @cached_property
+    def effects(self) -> frozenset[str]:
+        """The globals that calling what it defines sets or changes."""
+        changed = (use.path[0] for use in self.uses if use.writes and use.deferred)
+        return frozenset(self.scope.sets_globals.union(changed))
+
+    @property
+    def certain(self) -> bool:
+        """Whether it binds its names whatever happens."""
+        return not isinstance(self.node, _BLOCKS)
+
+    def imports(self, name: str) -> bool:
+        return any(alias.imported for alias in self.scope.aliases.get(name, ()))
+
+    def defines(self, name: str) -> bool:
+        return name in self.scope.functions or name in self.meant_as_code
+
+
+class Analysis(NamedTuple):
+    statements: tuple[Statement, ...]
+    retabbed: bool  # Tabs and spaces were mixed in a way that Python rejects.
+    whole: bool  # It has no syntax error.
+
+
+def remembered(text: str) -> Analysis:
+    return _remembered(text) if len(text) <= _LARGEST_REMEMBERED else analyse(text)
+
+
+def analyse(text: str) -> Analysis:
+    lines = text.split("\n")
+    statements: list[Statement] = []
+    parts = fragments(text)
+    for part in parts:
+        if part.problem:
+            _add(statements, _broken(lines, part.first, part.last, part.problem), lines)
+        for node, guarded in _top_level(part.nodes):
+            _add(statements, _statement(node, guarded, lines), lines)
+    whole = not any(statement.problem for statement in statements)
+    return Analysis(tuple(statements), any(part.retabbed for part in parts), whole)
+
+
+_remembered = lru_cache(maxsize=512)(analyse)
+
+
+def _top_level(nodes: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
+    for node in nodes:
+        match node:
+            case ast.If(test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()])):
+                yield from _top_level(node.body, guarded=True)
+                yield from ((other, guarded) for other in node.orelse)
+            case ast.Import() | ast.ImportFrom():
+                # One name a statement, so that a missing one costs no other.
+                for alias in node.names:
+                    module = getattr(node, "module", None)
+                    single = ast.ImportFrom(module, [alias], 0) if module else ast.Import([alias])
+                    yield ast.copy_location(single, node), guarded
+            case ast.Expr(value=ast.Constant()) | ast.Pass():
+                pass
+            case _:
+                yield node, guarded
+
+
+def _statement(node: ast.stmt, guarded: bool, lines: list[str]) -> Statement:
+    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+    last = node.end_lineno or first
+    scope = Scope()
+    try:
+        scope.scan(node)
+        _drop_unused_imports(node)
+        code = marshal.dumps(compiled(node))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return _broken(lines, first, last, problem(error, getattr(error, "lineno", None) or first))
+    return Statement(first, last, node, scope, code, guarded=guarded)
+
+
+def _drop_unused_imports(node: ast.stmt) -> None:
+    """An editor may add an import inside a function too, of a module that is not installed."""
+    if not isinstance(node, ast.FunctionDef):
+        return
+    imports = [child for child in node.body if isinstance(child, ast.Import | ast.ImportFrom)]
+    used = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)} if imports else set()
+    if used & {"eval", "exec", "locals"} or any(isinstance(n, ast.Global) for n in node.body):
+        return
+    for child in imports:
+        child.names = [a for a in child.names if (a.asname or a.name).split(".")[0] in used]
+    node.body = [
+        ast.copy_location(ast.Pass(), child) if getattr(child, "names", None) == [] else child
+        for child in node.body
+    ]
+
+
+def _broken(lines: list[str], first: int, last: int, why: Problem) -> Statement:
+    while last > why.line and lines[last - 1].strip()[:1] in ("", "#"):
+        last -= 1
+    text = "\n".join(lines[first - 1 : last])
+    names = _DEFINED.findall(text)
+    scope = Scope()
+    if assigned := _ASSIGNED.match(text):
+        scope.bound.add(assigned[1])
+        names = [assigned[1]] if assigned[2] else []
+    elif text.lstrip().startswith(("def", "class", "@", "async")):
+        names = names[:1]  # The others are its methods or inner functions.
+    scope.bound.update(names)
+    return Statement(first, last, None, scope, problem=why, meant_as_code=frozenset(names))
+
+
+def _add(statements: list[Statement], new: Statement, lines: list[str]) -> None:
+    """A function's last lines, where they lost their indentation, are still that function's."""
+    stray = new.problem and re.search("outside function|unexpected indent", new.problem.text)
+    if new.problem and stray and not new.meant_as_code:
+        for index in range(len(statements) - 1, max(len(statements) - 30, -1), -1):
+            node = statements[index].node
+            if isinstance(node, ast.FunctionDef):
+                if not isinstance(node.body[-1], ast.Return):
+                    new = _broken(lines, statements[index].first, new.last, new.problem)
+                    del statements[index:]
+                break
+            if node is None:
+                break
+    statements.append(new)

@@ -1,0 +1,179 @@
+"""Choosing which of a student's files to judge."""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from autograder.base.errors import UnreadableError
+from autograder.running.program import Program
+from autograder.running.reading.building import build
+from autograder.running.reading.documents import decode
+from autograder.running.reading.files import CODE_SUFFIXES, suffix, unpacked
+from autograder.running.reading.modules import Folder, Module
+
+MAX_CANDIDATES = 4
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_EXPORTS = (".pdf", ".html", ".htm", ".doc", ".docx", ".rtf", ".pages")
+_TEST_FILE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|conftest)\.py$", re.IGNORECASE)
+_ENGINE_MARK = "autograder/running/program.py"
+
+
+def read(
+    files: Mapping[str, bytes],
+    names: Sequence[str],
+    assignment: str | None = None,
+    folder: Path | None = None,
+) -> tuple[Program, ...]:
+    """The candidates worth judging, the fullest first. Raises UnreadableError if there is none.
+
+    Files that say they belong to another `assignment` are passed over. `folder` is where the files
+    are on disk, for a debugger to find them.
+    """
+    opened, problems = unpacked(files)
+    search = _Search(_without_engine(opened), names, assignment, folder, problems)
+    usual = [f for f in search.files if suffix(f) in CODE_SUFFIXES and not _TEST_FILE.search(f)]
+    search.look_in(usual)
+    if not any(map(_attempted, search.programs)):
+        search.look_in(sorted(search.files.keys() - usual))
+    return search.candidates()
+
+
+class _Search:
+    def __init__(
+        self,
+        files: Mapping[str, bytes],
+        names: Sequence[str],
+        assignment: str | None,
+        location: Path | None,
+        problems: list[str],
+    ) -> None:
+        self.files = files
+        self.programs: list[Program] = []
+        self._names, self._assignment, self._location = names, assignment, location
+        self._folder = Folder(files, names)
+        self._problems = problems  # Files that may hold work, and could not be read.
+        self._elsewhere: list[str] = []
+
+    def look_in(self, files: Iterable[str]) -> None:
+        for file in files:
+            is_code = suffix(file) in CODE_SUFFIXES
+            try:
+                if suffix(file) in _OTHER_ARCHIVES:
+                    raise UnreadableError("is a kind of archive that is not opened: use a zip")
+                if module := self._open(file, is_code):
+                    self._consider(module)
+            except (UnreadableError, RecursionError) as error:
+                cause = error if isinstance(error, UnreadableError) else "is nested too deeply"
+                if is_code or suffix(file) in _OTHER_ARCHIVES or ".ipynb" in file.lower():
+                    self._problems.append(f"{file} {cause}.")
+
+    def _open(self, file: str, is_code: bool) -> Module | None:
+        data = self.files[file]
+        text = decode(data) if is_code or data.count(b"\0") * 3 > len(data) > 0 else None
+        if text is None:  # Perhaps code under another name, and perhaps megabytes of data.
+            if not any(f"def {name}".encode() in data for name in self._names):
+                return None
+            text = decode(data)
+        if not text.strip("\0 \t\r\n"):
+            if PurePosixPath(file).stem == "__init__":
+                return None
+            raise UnreadableError("is not a text file" if data.strip() else "is empty")
+        mentioned = any(name in text for name in self._names) or "import *" in text
+        return self._folder.open(file, text) if mentioned or suffix(file) == ".ipynb" else None
+
+    def _consider(self, module: Module) -> None:
+        stated = _stated_assignment(module)
+        if self._assignment and stated and stated != self._assignment:
+            self._elsewhere.append(f"{module.file} is for {stated}, not {self._assignment}.")
+            return
+        program = build(module, self._names, self._location)
+        if any(found.state != "missing" for found in program.definitions.values()):
+            self.programs.append(program)
+
+    def candidates(self) -> tuple[Program, ...]:
+        problems = list(dict.fromkeys(self._problems + self._folder.problems))
+        edited = sorted(filter(_attempted, self.programs), key=_fullness, reverse=True)
+        # Beside a file that cannot be read, untouched stubs are no proof that nothing was done.
+        if not edited and (problems or not self.programs):
+            raise UnreadableError(_some(problems + self._elsewhere) or self._nothing_found())
+        distinct: list[Program] = []
+        for program in edited:
+            if not any(_covers(other, program) for other in distinct):
+                distinct.append(program)
+        chosen = distinct[:MAX_CANDIDATES] or [max(self.programs, key=_fullness)]
+        notes = [f"Not read: {problem}" for problem in problems[:5]]
+        if not edited:
+            notes += self._elsewhere[:5]
+            if exports := [file for file in self.files if suffix(file) in _EXPORTS]:
+                notes.append(f"Only scripts and notebooks are read, not {_some(exports, ', ')}.")
+        if left := [program.file for program in distinct[MAX_CANDIDATES:]]:
+            notes.append(f"Only {MAX_CANDIDATES} versions are judged, not {_some(left, ', ')}.")
+        used = {listing.file for program in distinct for listing in program.image.listings.values()}
+        if edited and (spare := [p.file for p in self.programs if p.file not in used]):
+            notes.append(f"Passed over, as holding no other answers: {_some(spare, ', ')}.")
+        return tuple(self._finished(program, notes) for program in chosen)
+
+    def _finished(self, program: Program, notes: list[str]) -> Program:
+        writer = next((other for other in (program, *self.programs) if other.written), program)
+        if writer is not program:
+            notes = [*notes, f"The written answer was taken from {writer.file}."]
+        return replace(program, notes=(*program.notes, *notes), written=writer.written)
+
+    def _nothing_found(self) -> str:
+        if not self.files:
+            return "The submission holds no files."
+        code = [file for file in self.files if suffix(file) in CODE_SUFFIXES]
+        if not code:
+            return f"There is no script (.py) or notebook (.ipynb), only {_some(self.files, ', ')}."
+        return f"None of the functions {', '.join(self._names)} is defined in {_some(code, ', ')}."
+
+
+def _without_engine(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A whole workspace holds a copy of the kit, which is not the student's work."""
+    copies = tuple(
+        file.removesuffix("running/program.py") for file in files if file.endswith(_ENGINE_MARK)
+    )
+    return {file: data for file, data in files.items() if not file.startswith(copies)}
+
+
+def _stated_assignment(module: Module) -> str | None:
+    for entry in module.binders("ASSIGNMENT"):
+        match entry.statement.node:
+            case ast.Assign(value=ast.Constant(str(name))):
+                return name[:100]
+    return None
+
+
+def _attempted(program: Program) -> list[str]:
+    states = program.definitions.items()
+    return [name for name, found in states if found.state in ("written", "broken")]
+
+
+def _fullness(program: Program) -> tuple[int, ...]:
+    states = [found.state for found in program.definitions.values()]
+    here = sum(bool(d.place and d.place.file == program.file) for d in program.definitions.values())
+    return states.count("written"), states.count("broken"), -states.count("missing"), here
+
+
+def _covers(program: Program, other: Program) -> bool:
+    """Whether judging `other` too could add nothing: its answers are all here, and run the same."""
+    return all(
+        program.definitions[name].source == other.definitions[name].source
+        and _behaviour(program, name) == _behaviour(other, name)
+        for name in _attempted(other)
+    )
+
+
+def _behaviour(program: Program, name: str) -> list[object]:
+    image = program.image
+    plan = image.plans[name]
+    needed = plan.steps.union(*(image.plans[helper].steps for helper in plan.needs))
+    return [image.steps[index].text for index in sorted(needed)]
+
+
+def _some(items: Iterable[str], separator: str = " ") -> str:
+    listed = list(items)
+    more = f" (and {len(listed) - 3} more)" if len(listed) > 3 else ""
+    return separator.join(listed[:3]) + more

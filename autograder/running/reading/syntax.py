@@ -1,0 +1,179 @@
+"""Parsing a block of code so that a syntax error costs only the statement that holds it."""
+
+import __future__
+
+import ast
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterator
+from textwrap import dedent
+from types import CodeType
+from typing import NamedTuple
+
+from autograder.base.errors import UnreadableError
+
+MAX_ERRORS = 200
+_REJECTED = (SyntaxError, ValueError, RecursionError, MemoryError)
+_STARTS = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
+_DEFINES = re.compile(r"(?:def|class|import) |from \S+ import ")
+_TOKENS = re.compile(r"""\\.?|#|\"\"\"|'''|["'()\[\]{}]""")
+_MAIN = re.compile(r"if __name__ *== *.__main__. *:")
+_TIMED = re.compile(r"(?m)^([ \t]*)%time +(?=\w)")
+_RUN = re.compile(r"(?m)^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py|\.ipynb)? *$")
+_MAGIC = re.compile(
+    r"(?m)^([ \t]*+)(?:(?:\w++ *+= *+)?(?:%%?[a-zA-Z]|!(?!=)).*|\?.*|[\w.]++\?+ *)$"
+)
+_PROMPT = re.compile(r"(?m)^(?:>>>|\.\.\.)(?: |$)")
+
+
+class Problem(NamedTuple):
+    kind: str
+    text: str
+    line: int
+
+
+class Fragment(NamedTuple):
+    """Lines that parse, or one top-level statement that does not."""
+
+    first: int
+    last: int
+    nodes: list[ast.stmt]
+    problem: Problem | None = None
+    retabbed: bool = False
+
+
+def compiled(node: ast.stmt) -> CodeType:
+    """Annotations are left unevaluated, so they may name modules that are not installed."""
+    flags = __future__.annotations.compiler_flag
+    with warnings.catch_warnings(action="ignore"):
+        return compile(ast.Module([node], []), "", "exec", flags, dont_inherit=True, optimize=0)
+
+
+def fragments(text: str) -> list[Fragment]:
+    lines = text.split("\n")
+    if text.lstrip().startswith(">>> "):
+        lines = _PROMPT.sub("", text).split("\n")
+    whole = _parse(lines, 0, len(lines))
+    return list(_recover(lines, 0)) if whole.problem else [whole]
+
+
+def problem(error: BaseException, line: int) -> Problem:
+    """The error, as a sentence for a beginner."""
+    if not isinstance(error, SyntaxError):
+        reason = "it is nested too deeply"
+        reason = "it holds a null character" if isinstance(error, ValueError) else reason
+        return Problem("syntax-error", f"Python cannot read this code: {reason}.", line)
+    if found := re.search(r"invalid (?:non-printable )?character .*U\+(\w+)", error.msg):
+        return _odd_character(chr(int(found[1], 16)), line)
+    reason = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg).rstrip(".")
+    text = f"Python cannot read this line: {reason}" + ("" if reason.endswith("?") else ".")
+    if isinstance(error, IndentationError) or "outside function" in reason:
+        text += " Check that the lines of the function are indented evenly."
+    return Problem("syntax-error", text, line)
+
+
+def _odd_character(character: str, line: int) -> Problem:
+    name = unicodedata.name(character, f"U+{ord(character):04X}")
+    plain = {"。": ".", "、": ",", "【": "[", "】": "]"}.get(character)
+    if plain or name.startswith(("FULLWIDTH", "IDEOGRAPHIC SPACE")):
+        plain = plain or unicodedata.normalize("NFKC", character)
+        text = (
+            f"This line has the full-width character '{character}' where Python needs a plain "
+            f"'{plain}'. Switch your keyboard to half-width (English) input and type it again."
+        )
+        return Problem("full-width-punctuation", text, line)
+    shown = f"the character {character}" if character.isprintable() else "an invisible character"
+    text = (
+        f"This line has {shown} ({name.lower()}), which Python cannot read. "
+        "It often comes with pasted text: type the line again."
+    )
+    return Problem("syntax-error", text, line)
+
+
+def _parse(lines: list[str], start: int, end: int, offset: int = 0) -> Fragment:
+    first, last = offset + start + 1, offset + end
+    text = "\n".join(lines[start:end]) + "\n"
+    failure: BaseException = SyntaxError()
+    for attempt, retabbed in _readings(text):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(attempt)
+        except _REJECTED as error:
+            failure = failure if retabbed else error
+        else:
+            ast.increment_lineno(tree, first - 1) if first > 1 else None
+            return Fragment(first, last, tree.body, retabbed=retabbed)
+    line = min(first - 1 + (getattr(failure, "lineno", None) or 1), last)
+    return Fragment(first, last, [], problem(failure, line))
+
+
+def _readings(text: str) -> Iterator[tuple[str, bool]]:
+    """The text as it is, as IPython would take it, and with tabs as editors show them."""
+    yield text, False
+    plain = _MAGIC.sub(r"\1pass", _RUN.sub(r"from \1 import *", _TIMED.sub(r"\1", text)))
+    code = re.search(r"(?m)^([ \t]*+)[^#\n]", plain)
+    if code and code[1]:
+        plain = re.sub(f"(?m)^{code[1]}", "", plain)
+    if plain != text:
+        yield plain, False
+    if "\t" in plain:
+        yield plain.expandtabs(4), True
+        yield plain.expandtabs(8), True
+
+
+def _recover(lines: list[str], offset: int) -> Iterator[Fragment]:
+    start, errors, trusted = 0, 0, True
+    while start < len(lines):
+        end = _statement_end(lines, start)
+        fragment = _parse(lines, start, end, offset)
+        # An unclosed quote or bracket must not swallow the definitions that follow it.
+        inner = range(_past_decorators(lines, start) + 1, end)
+        swallowed = next((index for index in inner if _DEFINES.match(lines[index])), None)
+        if swallowed and (fragment.problem or not trusted):
+            end = swallowed
+            while end - 1 > start and lines[end - 1].startswith("@"):
+                end -= 1
+            fragment = _parse(lines, start, end, offset)
+        trusted = not fragment.problem
+        errors += not trusted
+        if errors > MAX_ERRORS:
+            raise UnreadableError(f"has more than {MAX_ERRORS} syntax errors")
+        if fragment.problem and not offset and _MAIN.match(lines[start]):
+            body = dedent("\n".join(lines[start + 1 : end])).split("\n")
+            yield from _recover(body, start + 1)
+        else:
+            yield fragment
+        start = end
+
+
+def _past_decorators(lines: list[str], index: int) -> int:
+    while index < len(lines) - 1 and lines[index].startswith("@"):
+        index += 1
+    return index
+
+
+def _statement_end(lines: list[str], start: int) -> int:
+    """The next line that starts at the margin, outside all quotes and brackets."""
+    quote, depth, continued = "", 0, False
+    header = _past_decorators(lines, start)
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if index > header and not quote and _STARTS.match(line):
+            if (depth <= 0 and not continued) or _DEFINES.match(line):
+                return index
+        continued = False
+        for token in _TOKENS.findall(line):
+            if token == "\\":
+                continued = True
+            elif quote:
+                quote = "" if token.startswith(quote) else quote
+            elif token == "#":
+                break
+            elif token[0] in "\"'":
+                quote = token
+            else:
+                depth += (token in "([{") - (token in ")]}")
+        if len(quote) == 1 and not continued:
+            quote = ""
+    return len(lines)
