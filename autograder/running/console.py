@@ -11,6 +11,7 @@ from autograder.running.failures import Stop
 KEPT_CHARACTERS = 4_000
 MAX_CHARACTERS = 50_000_000
 MAX_WRITES = 400_000
+_PATIENCE = 20  # Refusals that a loop with a bare `except:` may swallow.
 _DEBUGGERS = ("bdb", "pdb", "ipdb", "pudb", "IPython.core.debugger", "pydevd", "_pydevd")
 
 
@@ -25,7 +26,7 @@ class Console(io.TextIOBase):
 
     def __init__(self) -> None:
         self.printed = ""
-        self._characters = self._writes = 0
+        self._characters = self._writes = self._refusals = 0
         self._handed_over = False
 
     def __enter__(self) -> "Console":
@@ -56,7 +57,7 @@ class Console(io.TextIOBase):
         self._characters += len(text)
         self._writes += 1
         if self._characters > MAX_CHARACTERS or self._writes > MAX_WRITES:
-            raise Stop("output-limit")
+            self._refuse("output-limit")
         return len(text)
 
     def flush(self) -> None:
@@ -64,16 +65,22 @@ class Console(io.TextIOBase):
             sys.stdout.flush()
 
     def read(self, size: int | None = -1) -> NoReturn:
-        raise Stop("input")
+        self._refuse("input")
 
     readline = read
 
     def _input(self, prompt: Any = "") -> str:
         caller = sys._getframe(1)
         if not (self._handed_over or in_debugger(caller.f_back)):
-            raise Stop("input")
+            self._refuse("input")
         self._hand_over()
         return input(prompt)
+
+    def _refuse(self, kind: str) -> NoReturn:
+        self._refusals += 1
+        if self._refusals > _PATIENCE:
+            Stop(kind).insist(sys._getframe(2))
+        raise Stop(kind)
 
     def _hand_over(self) -> None:
         self._handed_over = True

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import builtins
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
@@ -11,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.base.calls import Accident, Call, Failure, Limits, Outcome, Plain, StandIns
 from autograder.running.console import Console
-from autograder.running.failures import LIMITS, explain
+from autograder.running.failures import LIMITS, Stop, explain
 from autograder.running.plain import MAX_CELLS, count_cells, identical, to_plain
-from autograder.running.shared_state import SharedState
+from autograder.running.shared_state import SharedState, put_back
 
 if TYPE_CHECKING:
     from autograder.running.program import Code
@@ -52,7 +54,7 @@ class Runner:
         self.error = None
         args = deepcopy(call.args)
         accidents: list[Accident] = []
-        value = None
+        value, tracer = None, sys.gettrace()
         with Console() as console:
             try:
                 value = self._guard(partial(self._evaluate, call, args, accidents))
@@ -63,6 +65,8 @@ class Runner:
         if self.error is not None:
             if isinstance(self.error, KeyboardInterrupt) and not self._confined:
                 raise self.error
+            if isinstance(self.error, Stop):
+                sys.settrace(tracer)
             self._leave_function()
             place = self._code.locate(self.error)
             failure = explain(self.error, place, self._limits, self._confined)
@@ -71,14 +75,19 @@ class Runner:
         return Outcome(value, failure, changed, found, console.printed)
 
     def _evaluate(self, call: Call, args: tuple[Any, ...], accidents: list[Accident]) -> Plain:
-        name, cells = call.function, allowed_cells(call)
+        cells, intact = allowed_cells(call), builtins.__dict__.copy()
+        try:
+            return to_plain(self._load(call, accidents)(*args), cells)
+        finally:
+            if put_back(builtins.__dict__, intact):  # At once, since our own code needs them.
+                self._loaded.pop(call.function, None)
+
+    def _load(self, call: Call, accidents: list[Accident]) -> Callable[..., Any]:
         if call.trace:
-            function = self._code.load(name, self._stand_ins, accidents)
-        elif name in self._loaded:
-            function = self._loaded[name]
-        else:
-            function = self._loaded[name] = self._code.load(name, self._stand_ins)
-        return to_plain(function(*args), cells)
+            return self._code.load(call.function, self._stand_ins, accidents)
+        if call.function not in self._loaded:
+            self._loaded[call.function] = self._code.load(call.function, self._stand_ins)
+        return self._loaded[call.function]
 
     def _leave_function(self) -> None:
         # Its set-up may have made the change and may rely on it, so that has to run again.

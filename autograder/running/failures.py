@@ -1,7 +1,10 @@
 """Naming what stopped a call, in words for a beginner."""
 
 import errno
+import sys
 from traceback import walk_tb
+from types import FrameType
+from typing import Any, NoReturn
 
 from autograder.base.calls import Failure, Limits, Place
 from autograder.running.plain import TooLargeError
@@ -37,6 +40,20 @@ class Stop(BaseException):
         self.kind = kind
         self.text = text
 
+    def insist(self, frame: FrameType | None) -> NoReturn:
+        """Raises this past a bare `except:`, by raising it again on the line that catches it."""
+
+        def raise_again(_: FrameType, event: str, __: object) -> Any:
+            if event == "line":
+                raise self
+            return raise_again
+
+        while frame and not _is_ours(frame):
+            frame.f_trace = raise_again
+            frame = frame.f_back
+        sys.settrace(lambda *_: None)
+        raise self
+
 
 class ProcessRefusedError(PermissionError):
     """An OSError, so that a library which merely probes for a program carries on without it."""
@@ -57,10 +74,14 @@ def explain(error: BaseException, place: Place | None, limits: Limits, confined:
 def describe(error: BaseException) -> str:
     try:
         message = str(error).strip()
-    except Exception:
+    except BaseException:  # Its `__str__` is the learner's code too.
         message = ""
     text = type(error).__name__ + (f": {message}" if message else "")
     return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - 1] + "…"
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("autograder.")
 
 
 def _cause(error: BaseException, confined: bool) -> str | None:

@@ -9,7 +9,10 @@ from typing import Any
 
 import numpy as np
 
-_WATCHED = ("builtins", "numpy", "numpy.linalg", "numpy.random", "math", "random", "copy", "time")
+_WATCHED = (
+    *("numpy", "numpy.linalg", "numpy.random", "numpy.ma", "pandas"),
+    *("math", "random", "statistics", "copy", "itertools", "time"),
+)
 
 
 class SharedState:
@@ -26,19 +29,7 @@ class SharedState:
 
     def restore(self) -> bool:
         """Puts everything back, and says whether anything had changed."""
-        changed = False
-        # Builtins come first, and this loop uses none, since any of them may have been replaced.
-        for current, saved in self._contents:
-            try:
-                if current == saved:
-                    continue
-            except _Exception:  # An array where a function was.
-                pass
-            changed = True
-            current.update(saved)
-            for name in current.keys() - saved.keys():
-                if not isinstance(current[name], ModuleType):  # numpy loads its parts lazily.
-                    del current[name]
+        changed = sum(put_back(current, saved) for current, saved in self._contents) > 0
         sys.modules.update(self._modules)
         for put, get, value in self._settings:
             if get() != value:
@@ -49,6 +40,20 @@ class SharedState:
     def close(self) -> None:
         self.restore()
         self._exits.close()
+
+
+def put_back(current: dict[str, Any], saved: dict[str, Any]) -> bool:
+    """Restores a module's contents, and says whether they had changed. They may be the builtins."""
+    try:
+        if current == saved:
+            return False
+    except _Exception:  # An array where a function was.
+        pass
+    current.update(saved)
+    for name in current.keys() - saved.keys():
+        if not isinstance(current[name], ModuleType):  # numpy loads its parts lazily.
+            del current[name]
+    return True
 
 
 def _folder() -> str | None:

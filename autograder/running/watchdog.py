@@ -34,7 +34,6 @@ class Watchdog:
         by_signal = hasattr(signal, "setitimer")
         by_signal &= threading.current_thread() is threading.main_thread()
         cancel = self._start_timer() if by_signal else self._start_thread()
-        tracer = sys.gettrace()
         try:
             self._base = sys._getframe()
             return job()
@@ -43,8 +42,6 @@ class Watchdog:
         finally:
             self._base = None
             cancel()
-            if self._verdict:
-                sys.settrace(tracer)
 
     def _start_timer(self) -> Callable[[], None]:
         handler = signal.signal(signal.SIGALRM, self._on_alarm)
@@ -58,19 +55,10 @@ class Watchdog:
 
     def _on_alarm(self, _: int, frame: FrameType | None) -> None:
         ignored = self._verdict is not None
-        frames = self._frames_of_job(frame)
-        if verdict := self._judge(frames):
+        if verdict := self._judge(self._frames_of_job(frame)):
             if ignored:
-                # A bare `except:` swallowed the last one. Raise again on that very line.
-                for caught in frames:
-                    caught.f_trace = self._raise_verdict
-                sys.settrace(lambda *_: None)
+                verdict.insist(frame)
             raise verdict
-
-    def _raise_verdict(self, frame: FrameType, event: str, _: object) -> Any:
-        if event == "line" and self._verdict:
-            raise self._verdict
-        return self._raise_verdict
 
     def _start_thread(self) -> Callable[[], None]:
         import ctypes
@@ -94,8 +82,9 @@ class Watchdog:
         return frames if frame else []
 
     def _judge(self, frames: list[FrameType]) -> Stop | None:
-        if not frames or any(map(in_debugger, frames)):
-            self._base = self._base if not frames else None
+        if any(map(in_debugger, frames)):
+            self._base = None
+        if not (frames and self._base):
             return None
         now = time.process_time()
         used, self._cpu = now - self._cpu, now
@@ -109,16 +98,11 @@ class Watchdog:
         self._idle += TICK if used < TICK / 50 else 0
         if self._busy > self._limits.seconds:
             self._verdict = Stop("time-limit")
-        elif self._idle > patience(self._limits):
+        elif self._idle > self._limits.seconds:
             self._verdict = Stop("time-limit", WAITING)
         elif _peak_megabytes() - self._peak > self._limits.megabytes:
             self._verdict = Stop("memory-limit")
         return self._verdict
-
-
-def patience(limits: Limits) -> float:
-    """How long one call may sleep or wait, in seconds."""
-    return limits.seconds
 
 
 class _Interrupt(Stop):

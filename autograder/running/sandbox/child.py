@@ -1,0 +1,114 @@
+"""The life of a child, from the moment it is confined: it takes calls and sends outcomes."""
+
+import _thread
+import builtins
+import os
+import pickle
+import random
+import signal
+import socket
+import sys
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
+from types import FrameType
+from typing import Any, NoReturn
+
+from autograder.base import wire
+from autograder.base.calls import Plain
+from autograder.running.execution import Runner
+from autograder.running.failures import ProcessRefusedError, Stop
+from autograder.running.sandbox import messages, scratch
+
+_MAX_OPEN_FILES = 48
+_STARTS_A_PROCESS = frozenset(
+    {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.exec", "os.posix_spawn"}
+    | {"os.spawn", "os.startfile", "_winapi.CreateProcess"}
+)
+
+
+class Child:
+    def __init__(self, link: socket.socket, imported: Collection[str]) -> None:
+        self._link = link
+        self._incoming = link.makefile("rb")
+        self._imported = imported
+        self._asking = _thread.allocate_lock()
+        self._calling = False
+
+    def serve(self, address_space: int | None) -> NoReturn:
+        """`address_space` is the size of this process now, where the system can limit it."""
+        self._send("ready", os.getpid())
+        code, limits, stand_in_names, confined = self._receive()
+        _limit_resources(address_space and address_space + (limits.megabytes << 20))
+        random.seed(0)  # A fork reseeds it, and a regrade should repeat.
+        sys.meta_path.insert(0, self)
+        sys.addaudithook(_refuse_processes)
+        if hasattr(signal, "SIGUSR1"):
+            signal.signal(signal.SIGUSR1, self._on_time_up)
+        stand_ins = {name: partial(self._ask, name) for name in stand_in_names}
+        runner = Runner(code, limits, stand_ins, self._guard, confined)
+        threads = _thread._count()
+        while True:
+            for index, call in self._receive():
+                fields = messages.pack(runner.call(call))
+                self._send("outcome", index, _thread._count() <= threads, *fields)
+
+    def find_spec(self, name: str, *_: object) -> None:
+        """Python asks this before each first import."""
+        if name in messages.HEAVY and name not in self._imported:
+            self._send("import", name)
+            os._exit(0)
+
+    def _guard(self, job: Callable[[], Any]) -> Any:
+        try:
+            self._calling = True
+            return job()
+        finally:
+            self._calling = False
+            if sys.gettrace() or sys.getprofile():
+                sys.settrace(None)
+                sys.setprofile(None)
+
+    def _on_time_up(self, _: int, frame: FrameType | None) -> None:
+        """The grader has decided already. This only finds the line that was running."""
+        if self._calling:
+            Stop("time-limit").insist(frame)
+
+    def _ask(self, name: str, /, *args: Plain, **keywords: Plain) -> Any:
+        with self._asking:
+            self._send("ask", name, args, keywords)
+            error, answer = self._receive()
+        if error:
+            raise getattr(builtins, error)(answer)
+        return answer
+
+    def _send(self, *message: Plain) -> None:
+        self._link.sendall(wire.frame(wire.encode(message)))
+
+    def _receive(self) -> Any:
+        header = self._incoming.read(wire.LENGTH.size)
+        if not header:
+            os._exit(0)
+        return pickle.loads(self._incoming.read(*wire.LENGTH.unpack(header)))
+
+
+def _limit_resources(address_space: int | None) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    for limit, value in (
+        (resource.RLIMIT_AS, address_space),
+        (resource.RLIMIT_FSIZE, scratch.MAX_FILE_BYTES),
+        (resource.RLIMIT_NOFILE, _MAX_OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        if value is not None:
+            with suppress(ValueError):  # The limit is lower already.
+                resource.setrlimit(limit, (value, value))
+
+
+def _refuse_processes(event: str, _: object) -> None:
+    """This gives the attempt a name. Under confinement, it is the kernel that stops it."""
+    if event in _STARTS_A_PROCESS:
+        raise ProcessRefusedError("graded code may not start processes")

@@ -1,0 +1,145 @@
+"""The grader's side of one child. Nothing that the child does can hang it or make it fail."""
+
+import os
+import pickle
+import select
+import signal
+import socket
+import time
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from autograder.base import wire
+from autograder.base.calls import Call, Limits, Outcome, Plain, StandIns
+from autograder.running.failures import Stop, named
+from autograder.running.sandbox import messages
+from autograder.running.sandbox.launchers import START_SECONDS, Launcher, SandboxError
+from autograder.running.sandbox.meter import Meter
+from autograder.running.sandbox.stand_ins import Desk
+from autograder.running.watchdog import TICK
+
+_LAST_WORDS_SECONDS = 0.5
+
+
+class ImportNeededError(Exception):
+    """The child has ended, to be replaced by one that has this library."""
+
+
+class Conversation:
+    def __init__(self, link: socket.socket, launcher: Launcher, limits: Limits) -> None:
+        self.usable = True
+        self._link = link
+        self._launcher = launcher
+        self._limits = limits
+        self._received = bytearray()
+        self._unsent = bytearray()
+        self._meter: Meter | None = None
+
+    def send(self, message: Any) -> None:
+        """Queues a message. It leaves while an answer is awaited, under the child's limits."""
+        self._unsent += wire.frame(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+
+    def outcome(
+        self, index: int, call: Call, stand_ins: StandIns, allowance: wire.Allowance
+    ) -> Outcome:
+        meter = self._meter or self._await_start()
+        meter.start_call()
+        try:
+            return self._follow(index, call, stand_ins, allowance, meter)
+        except Stop as stop:
+            self.usable = False
+            words = self._last_words(call) if stop.kind == "time-limit" else Outcome()
+            place = words.failure.place if words.failure else None
+            return replace(
+                words, value=None, failure=named(stop.kind, self._limits, place, stop.text)
+            )
+        except wire.OverdrawnError:
+            kind = "result-too-large"
+        except wire.WireError:
+            kind = "crash"
+        except (EOFError, ConnectionError):
+            kind = "exit" if self._launcher.exit_status() >= 0 else "crash"
+        self.usable = False
+        return Outcome(failure=named(kind, self._limits))
+
+    def close(self) -> None:
+        self._launcher.end()
+        self._link.close()
+
+    def _await_start(self) -> Meter:
+        self._link.settimeout(TICK)
+        try:
+            _, self._pid = self._next(wire.Allowance(1_000), time.monotonic() + START_SECONDS)
+        except (OSError, EOFError) as error:
+            raise SandboxError("a child process could not be set up") from error
+        folder = self._launcher.home / "scratch"
+        self._meter = Meter(self._pid, folder, self._limits, self._has_spoken)
+        return self._meter
+
+    def _follow(
+        self, index: int, call: Call, stand_ins: StandIns, allowance: wire.Allowance, meter: Meter
+    ) -> Outcome:
+        desk = None
+        while True:
+            left, began = allowance.left, time.thread_time()
+            match self._next(allowance):
+                case [str("outcome"), int(number), bool(usable), *fields] if number == index:
+                    self.usable = usable
+                    return messages.unpack(fields, call, self._limits)
+                case [str("ask"), str(name), tuple(args), dict(keywords)] if name in stand_ins:
+                    allowance.left = left  # A request is not kept.
+                    desk = desk or Desk(stand_ins, call, self._limits)
+                    self.send(desk.answer(name, args, keywords))
+                    meter.busy += time.thread_time() - began
+                    meter.check()
+                case [str("import"), str(name)] if name in messages.HEAVY:
+                    raise ImportNeededError(name)
+                case _:
+                    raise wire.WireError("not a message")
+
+    def _last_words(self, call: Call) -> Outcome:
+        """Asks a child that is out of time where it is. Its answer cannot change the verdict."""
+        if hasattr(signal, "SIGUSR1"):
+            with suppress(OSError, EOFError, wire.WireError):
+                os.kill(self._pid, signal.SIGUSR1)
+                allowance = wire.Allowance(1 << 20)
+                deadline = time.monotonic() + _LAST_WORDS_SECONDS
+                while True:
+                    match self._next(allowance, deadline):
+                        case [str("outcome"), _, _, *fields]:
+                            return messages.unpack(fields, call, self._limits)
+        return Outcome()
+
+    def _next(self, allowance: wire.Allowance, deadline: float | None = None) -> Plain:
+        """The next message, within the call's limits, or else by `deadline`."""
+        start = wire.LENGTH.size
+        while True:
+            if len(self._received) >= start:
+                end = start + wire.LENGTH.unpack_from(self._received)[0]
+                if end > allowance.left:
+                    raise wire.OverdrawnError
+                if len(self._received) >= end:
+                    data = bytes(self._received[start:end])
+                    del self._received[:end]
+                    return wire.decode(data, allowance)
+            if deadline is None and self._meter:
+                self._meter.check()
+            elif deadline is not None and time.monotonic() > deadline:
+                raise TimeoutError
+            self._exchange(may_send=deadline is None)
+
+    def _exchange(self, may_send: bool) -> None:
+        try:
+            while self._unsent and may_send:
+                del self._unsent[: self._link.send(self._unsent)]
+            data = self._link.recv(1 << 16)
+        except TimeoutError:
+            return
+        if not data:
+            raise EOFError
+        self._received += data
+
+    def _has_spoken(self) -> bool:
+        """Whether the child may be waiting for us. One that will not listen has no such excuse."""
+        return not self._unsent and bool(select.select([self._link], [], [], 0)[0])

@@ -1,0 +1,91 @@
+"""The way in: a sandbox gives a `Learner` for a program that is not one's own."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.base import content
+from autograder.base.calls import Learner, Limits
+from autograder.base.errors import KitError
+from autograder.running.sandbox import kernel, seccomp, selftest
+from autograder.running.sandbox.confinement import spare_user
+from autograder.running.sandbox.launchers import Forker, Launcher, SandboxError, Spawner
+from autograder.running.sandbox.learner import ChildLearner
+
+if TYPE_CHECKING:
+    from autograder.running.program import Code
+
+
+class Sandbox:
+    """Runs one child at a time, so each worker process needs its own.
+
+    `private` names what no submission may read: the course, the submissions, the output. With
+    Landlock that matters only for paths among Python's libraries. Without it, root can still
+    confine code if it names them and file permissions shut other users out.
+
+    Entering returns at once, while the helper loads. The self-test runs when `confinement` or
+    `learner` is first used, and may raise KitError.
+    """
+
+    def __init__(self, confined: bool = True, private: Sequence[Path] = ()) -> None:
+        self._confined = confined
+        self._abi = _landlock_or_refuse(bool(private)) if confined else 0
+        solutions = [content.SOLUTIONS] if content.SOLUTIONS.exists() else []
+        self._private = [str(Path(path).resolve()) for path in (*solutions, *private)]
+        self._launchers: dict[bool, Launcher] = {}
+
+    def __enter__(self) -> Sandbox:
+        self._launcher(heavy=False)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while self._launchers:
+            self._launchers.popitem()[1].close()
+
+    @cached_property
+    def confinement(self) -> dict[str, Any]:
+        helper = self._launcher(heavy=False)
+        if not (self._confined and isinstance(helper, Forker)):
+            return {"confined": False}
+        try:
+            refused = selftest.prove(helper, landlock=bool(self._abi))
+        except SandboxError as error:
+            raise _refusal(str(error)) from error
+        return {"confined": True, **helper.greeting["facts"], "self_test_refused": refused}
+
+    @contextmanager
+    def learner(self, program: Code, limits: Limits) -> Iterator[Learner]:
+        yield ChildLearner(program, limits, self._launcher, self.confinement["confined"])
+
+    def _launcher(self, heavy: bool) -> Launcher:
+        """Large libraries make every fork slower, so they get a second helper when needed."""
+        if heavy in self._launchers and not self._launchers[heavy].alive():
+            self._launchers.pop(heavy).close()
+        if heavy not in self._launchers:
+            settings = {"confined": self._confined, "abi": self._abi, "private": self._private}
+            self._launchers[heavy] = Forker(settings) if hasattr(os, "fork") else Spawner()
+        return self._launchers[heavy]
+
+
+def _landlock_or_refuse(private_is_known: bool) -> int:
+    if sys.platform != "linux" or not hasattr(os, "fork"):
+        raise _refusal("that needs Linux")
+    if os.uname().machine not in seccomp.MACHINES or sys.maxsize < 2**32:
+        raise _refusal("that needs 64-bit Python on an x86_64 or aarch64 processor")
+    abi = kernel.landlock_abi()
+    if not abi and not (private_is_known and spare_user()):
+        raise _refusal("this kernel or container does not offer Landlock (Linux 5.13 or later)")
+    return abi
+
+
+def _refusal(reason: str) -> KitError:
+    return KitError(
+        f"Submissions cannot be confined here: {reason}. "
+        "If you trust them with everything that your account can do, add --unconfined."
+    )

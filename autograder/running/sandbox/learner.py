@@ -1,0 +1,105 @@
+"""Someone else's code, called in children that are replaced whenever they cannot be trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from autograder.base.calls import Call, Definition, Limits, Outcome, StandIns
+from autograder.base.wire import Allowance
+from autograder.running.execution import Stopped
+from autograder.running.failures import LIMITS, named
+from autograder.running.plain import count_cells
+from autograder.running.sandbox.conversation import Conversation, ImportNeededError
+from autograder.running.sandbox.launchers import Launcher
+
+if TYPE_CHECKING:
+    from autograder.running.program import Code
+
+_RESULT_BYTES = 48 << 20  # Of the grader's memory, for all that one function returns in a batch.
+# What an earlier function left in the child could have caused these.
+_CONTAGIOUS = ("crash", "exit", "memory-limit", "output-limit", "result-too-large")
+
+
+class ChildLearner:
+    """No child outlives a `run`, so nothing passes from one batch to the next."""
+
+    def __init__(
+        self, code: Code, limits: Limits, launcher: Callable[[bool], Launcher], confined: bool
+    ) -> None:
+        self._code = code
+        self._limits = limits
+        self._launcher = launcher
+        self._confined = confined
+        self._imports: set[str] = set()  # The heavy libraries that open calls have needed.
+
+    @property
+    def definitions(self) -> Mapping[str, Definition]:
+        return self._code.definitions
+
+    def run(self, calls: Sequence[Call], stand_ins: StandIns | None = None) -> list[Outcome]:
+        batch = _Batch(calls, stand_ins or {})
+        secret_imports: set[str] = set()
+        while waiting := batch.waiting():
+            # Even the choice of a library could carry hidden inputs over to an open call.
+            secret = waiting[0][1].secret
+            imports = self._imports | secret_imports if secret else self._imports
+            launcher = self._launcher(bool(self._imports))
+            link = launcher.start(imports, keep=imports == self._imports)
+            with closing(Conversation(link, launcher, self._limits)) as child:
+                child.send((self._code, self._limits, list(batch.stand_ins), self._confined))
+                try:
+                    self._converse(child, batch)
+                except ImportNeededError as need:
+                    index, call = batch.waiting()[0]
+                    if need.args[0] in imports:
+                        batch.record(index, Outcome(failure=named("crash", self._limits)))
+                    (secret_imports if call.secret else self._imports).add(need.args[0])
+        return [batch.outcomes[index] for index in range(len(calls))]
+
+    def _converse(self, child: Conversation, batch: _Batch) -> None:
+        """Returns when the work is done, or the rest of it needs a fresh child."""
+        functions: set[str] = set()
+        for secret in (False, True):
+            # Secret calls are not even sent until the open ones before them are answered.
+            part = batch.next_part(secret)
+            if part:
+                child.send(part)
+            for index, call in part:
+                functions.add(call.function)
+                allowance = Allowance(batch.room[call.function, secret])
+                outcome = child.outcome(index, call, batch.stand_ins, allowance)
+                kind = outcome.failure and outcome.failure.kind
+                if kind in _CONTAGIOUS and len(functions) > 1:
+                    return  # It gets another try, as the first in its child.
+                batch.room[call.function, secret] = allowance.left
+                batch.record(index, outcome)
+                if kind in LIMITS or not child.usable:
+                    return
+
+
+class _Batch:
+    def __init__(self, calls: Sequence[Call], stand_ins: StandIns) -> None:
+        self.stand_ins = stand_ins
+        self.outcomes: dict[int, Outcome] = {}
+        self.room = {(call.function, call.secret): _RESULT_BYTES for call in calls}
+        for call in calls:
+            self.room[call.function, call.secret] += 256 * count_cells(call.args)
+        self._calls = calls
+        self._stopped = Stopped()
+
+    def record(self, index: int, outcome: Outcome) -> None:
+        self.outcomes[index] = outcome
+        if outcome.failure:
+            self._stopped.note(self._calls[index], outcome)
+            for later, call in self.waiting():
+                if same := self._stopped.outcome(call):
+                    self.outcomes[later] = same
+
+    def waiting(self) -> list[tuple[int, Call]]:
+        return [pair for pair in enumerate(self._calls) if pair[0] not in self.outcomes]
+
+    def next_part(self, secret: bool) -> list[tuple[int, Call]]:
+        return list(takewhile(lambda pair: pair[1].secret == secret, self.waiting()))

@@ -1,0 +1,71 @@
+"""Watching a child from outside. A call that ends within a tick is never looked at."""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from autograder.base.calls import Limits
+from autograder.running.failures import WAITING, Stop
+from autograder.running.sandbox import scratch
+from autograder.running.watchdog import TICK
+
+MAX_THREADS = 64
+# The last resort, for a child that neither computes nor sleeps: this many times the limit.
+_CLOCK_FACTOR = 100
+
+
+class Meter:
+    def __init__(self, pid: int, folder: Path, limits: Limits, has_spoken: Callable[[], bool]):
+        self._pid = pid
+        self._folder = folder
+        self._limits = limits
+        self._has_spoken = has_spoken
+        self._looked = time.monotonic()
+        self._first_memory: int | None = None
+        self.start_call()
+
+    def start_call(self) -> None:
+        self.busy = self._idle = self._elapsed = 0.0
+        self._cpu: float | None = None
+
+    def check(self) -> None:
+        """Raises Stop once the call has passed a limit."""
+        now = time.monotonic()
+        if now - self._looked < TICK * 0.9:
+            return
+        # A long gap means that the grader itself was held up, or suspended.
+        step, self._looked = min(now - self._looked, 2 * TICK), now
+        self._elapsed += step
+        self._look(step)
+        if self.busy > self._limits.seconds:
+            raise Stop("time-limit")
+        if self._idle > self._limits.seconds:
+            raise Stop("time-limit", WAITING)
+        if self._elapsed > _CLOCK_FACTOR * self._limits.seconds:
+            raise Stop("time-limit")
+        if scratch.overfull(self._folder):
+            raise Stop("output-limit")
+
+    def _look(self, step: float) -> None:
+        import psutil
+
+        try:
+            process = psutil.Process(self._pid)
+            with process.oneshot():
+                cpu, state = sum(process.cpu_times()[:2]), process.status()
+                threads, memory = process.num_threads(), process.memory_info().rss
+        except psutil.NoSuchProcess:
+            return
+        used, self._cpu = cpu - (cpu if self._cpu is None else self._cpu), cpu
+        self.busy += used
+        # On Linux a process that only waits for a core is still "running".
+        asleep = state not in ("running", "disk-sleep") or sys.platform != "linux"
+        sure = threads == 1 and sys.platform == "linux"
+        if asleep and (sure or not used) and not self._has_spoken():
+            self._idle += step
+        self._first_memory = self._first_memory or memory
+        if memory - self._first_memory > self._limits.megabytes << 20:
+            raise Stop("memory-limit")
+        if threads > MAX_THREADS:
+            raise Stop("process")

@@ -1,0 +1,60 @@
+"""The self-test's side in the child. It is run just as a submission is, and tries each guard."""
+
+import os
+import socket
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from autograder.base.calls import Definition, Place
+from autograder.running.sandbox import kernel
+
+
+class Probes:
+    """A `Code` whose functions are those below. Each returns only if it was let through."""
+
+    @property
+    def definitions(self) -> Mapping[str, Definition]:
+        return {}
+
+    def load(self, name: str, stand_ins: object, accidents: object = None) -> Callable[..., Any]:
+        probe: Callable[..., Any] = globals()[name]
+        return probe
+
+    def locate(self, error: BaseException) -> Place | None:
+        return None
+
+
+def work() -> None:
+    import colorsys  # noqa: F401 - any module that is not loaded yet.
+
+    Path("note.txt").write_text("scratch")
+
+
+def read(path: str) -> None:
+    os.close(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
+
+
+def enter(path: str) -> None:
+    os.stat(f"{path}/.")  # noqa: PTH116 - pathlib would drop the dot.
+
+
+def write(path: str) -> None:
+    os.close(os.open(path, os.O_WRONLY))
+
+
+def change_mode(path: str) -> None:
+    Path(path).chmod(0o600)
+
+
+def open_socket() -> None:
+    socket.socket(socket.AF_INET, socket.SOCK_DGRAM).close()
+
+
+def send_signal(pid: int) -> None:
+    os.kill(pid, 0)
+
+
+def start_process() -> None:
+    if kernel.call("fork") == 0:  # Straight to the kernel, past the check in Python.
+        os._exit(0)

@@ -1,0 +1,64 @@
+"""The one folder that a child may write in: how full it may get, and emptying it."""
+
+import os
+import secrets
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+MAX_FILE_BYTES = 16 << 20
+MAX_BYTES = 64 << 20
+MAX_ENTRIES = 200
+
+
+def overfull(folder: Path) -> bool:
+    entries = size = 0
+    pending = [folder]
+    while pending:
+        try:
+            for entry in pending.pop().iterdir():
+                status = entry.lstat()
+                entries, size = entries + 1, size + status.st_size
+                if entries > MAX_ENTRIES or size > MAX_BYTES:
+                    return True
+                if stat.S_ISDIR(status.st_mode):
+                    pending.append(entry)
+        except (FileNotFoundError, NotADirectoryError):
+            continue  # The child is at work.
+        except OSError:
+            return True  # A folder that cannot be measured could hide anything.
+    return False
+
+
+def empty(folder: Path) -> None:
+    """Works at any depth and with any permissions, by moving what is nested up to the top."""
+    while entries := list(folder.iterdir()):
+        for entry in entries:
+            if not _unlock(entry):
+                entry.unlink()
+                continue
+            for inner in list(entry.iterdir()):
+                _unlock(inner)
+                inner.rename(folder / secrets.token_hex(8))
+            entry.rmdir()
+
+
+def remove(folder: Path) -> None:
+    with suppress(FileNotFoundError):
+        empty(folder)
+        folder.rmdir()
+
+
+def remove_owned(folder: Path, user: int) -> None:
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(FileNotFoundError):
+                if entry.stat(follow_symlinks=False).st_uid == user:
+                    (remove if entry.is_dir(follow_symlinks=False) else Path.unlink)(Path(entry))
+
+
+def _unlock(path: Path) -> bool:
+    """Whether `path` is a real folder, which is then ours to enter."""
+    if is_folder := stat.S_ISDIR(path.lstat().st_mode):
+        path.chmod(0o700)
+    return is_folder
