@@ -74,7 +74,7 @@ def _moodle(names: Sequence[str]) -> Labels:
 def _blackboard(names: Sequence[str]) -> Labels:
     matches = list(filter(None, map(_BLACKBOARD.fullmatch, names)))
     # The title and the username may both hold underscores. The title is what they all share.
-    title = commonprefix([m[1] for m in matches]).rfind("_") + 1
+    title = commonprefix([m[1] for m in matches]).rfind("_") + 1  # noqa: RUF071
     return {
         m[0]: Label(m[1][title:], file=m[3] or "receipt.txt", attempt=m[2], receipt=not m[3])
         for m in matches

@@ -18,7 +18,8 @@ Student,ID,SIS User ID,SIS Login ID,Section,Diabetes quiz (41),Diabetes (42),Cur
 "Li, Wei",1004,00126,wli2,B,5.00,,100
 """
 MOODLE = """\
-Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade),\
+Feedback comments
 Participant 44441,Jane Doe,jdoe@example.edu,Submitted,,10.00,-,- see me
 Participant 44442,王伟,ww@example.edu,Submitted,,10.00,-,
 Participant 44443,=Bob,bob@example.edu,No submission,,10.00,-,
@@ -130,6 +131,21 @@ def test_scores_are_scaled_and_the_maximum_in_canvas_is_kept(upload):
     assert [row[-1] for row in rows(result)] == ["Diabetes quiz (41)", "5", "3.5"]
 
 
+def test_a_maximum_that_the_export_lacks_is_not_invented(upload):
+    sheet = "\n".join(line for line in CANVAS.splitlines() if "Possible" not in line)
+    result = upload(sheet, Total("1001", 70))
+    assert [row[-1] for row in rows(result)] == ["Diabetes (42)", "70"]
+    assert "no maximum" in result.attention[0]
+
+
+def test_a_sheet_that_went_through_pandas_is_put_back_in_order(upload):
+    saved = io.StringIO()
+    table = csv.reader(io.StringIO(CANVAS.replace("1001", "1001.0")))
+    csv.writer(saved).writerows(row[::-1] for row in table)
+    total = Total("1001", 50, lms="Canvas")
+    assert upload(saved.getvalue(), total) == upload(CANVAS, total)
+
+
 def test_moodle_worksheet_changes_only_grades(upload):
     result = upload(MOODLE, Total("44441", 85, "Jane Doe", "Moodle"), Total("王伟", 100))
     expected = MOODLE.replace("jdoe@example.edu,Submitted,", "jdoe@example.edu,Submitted,8.5")
@@ -160,6 +176,7 @@ def test_a_translated_worksheet_needs_its_column_named(upload):
         (CANVAS.replace('"Doe, Jane"', "Doe, Jane"), None, "more cells than the header"),
         (CANVAS.splitlines()[0], None, "lists no students"),
         (MOODLE.replace("Maximum Grade", "Scale"), None, "on a scale"),
+        (MOODLE.replace("10.00", "n/a"), None, "maximum is 'n/a'"),
     ],
 )
 def test_a_sheet_that_cannot_be_used_names_the_cause(upload, sheet, column, cause):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from autograder.base.errors import KitError
 from autograder.classroom.lms import CANVAS, MOODLE
@@ -36,7 +37,7 @@ class Roster:
     people: tuple[Person, ...]
     column: int  # Where the grade goes.
     maximum: float | None  # What the LMS has the assignment out of.
-    notes: tuple[str, ...] = ()
+    is_new: bool = False  # The sheet had no column for the assignment, so one was added.
 
 
 def read_roster(path: Path, assignment: str, title: str, column: str | None = None) -> Roster:
@@ -44,8 +45,8 @@ def read_roster(path: Path, assignment: str, title: str, column: str | None = No
     rows = read_table(path, lambda row, below: _is_canvas(row) or _is_moodle(row, below))
     if not rows:
         raise KitError(
-            f"{path} is neither a Canvas gradebook export (which starts with the columns Student "
-            "and ID) nor a Moodle grading worksheet (which starts with Identifier)."
+            f"{path} is neither a Canvas gradebook export (which has the columns Student "
+            "and ID) nor a Moodle grading worksheet (which has Identifier)."
         )
     if _is_canvas(rows[0]):
         roster = _canvas(path, rows, assignment, title, column)
@@ -58,31 +59,41 @@ def read_roster(path: Path, assignment: str, title: str, column: str | None = No
 
 def number(cell: str) -> float | None:
     """A grade as an LMS or a spreadsheet writes it: the last point or comma is the decimal mark."""
-    match = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", cell)
-    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
+    text = re.sub(r"[.,](?=.*[.,])", "", normalize("NFKC", cell)).replace(",", ".")
+    return float(text) if re.fullmatch(r"\d+(\.\d*)?([eE][-+]?\d\d?)?", text) else None
+
+
+def _maximum(path: Path, cell: str) -> float:
+    if (maximum := number(cell)) is None:
+        raise KitError(f"In {path}, the assignment's maximum is {cell!r}, which is not a number.")
+    return maximum
 
 
 def _is_canvas(row: list[str]) -> bool:
-    start = [cell.casefold() for cell in row[:3]]
-    return start[:2] == ["student", "id"] or start == ["lastname", "firstname", "id"]
+    headings = {cell.casefold() for cell in row}
+    return headings >= {"student", "id"} or headings >= {"lastname", "firstname", "id"}
 
 
 def _is_moodle(row: list[str], below: list[str]) -> bool:
     if sum(map(bool, row)) < 3 or _MOODLE_IDENTIFIER.fullmatch(row[0]):
         return False
     translated = len(row) >= 6 and bool(below and _MOODLE_IDENTIFIER.fullmatch(below[0]))
-    return row[0].casefold() == "identifier" or translated
+    return translated or "identifier" in map(str.casefold, row)
 
 
 def _canvas(
     path: Path, rows: list[list[str]], assignment: str, title: str, column: str | None
 ) -> Roster:
-    header = rows[0]
+    header = [normalize("NFKC", heading) for heading in rows[0]]
     places = {heading.casefold(): at for at, heading in reversed(list(enumerate(header)))}
-    identity = sorted(places[heading] for heading in _CANVAS_IDENTITY if heading in places)
-    points = next((row for row in rows if "points possible" in row[0].casefold()), None)
+    # Canvas wants these in this order.
+    identity = [places[heading] for heading in _CANVAS_IDENTITY if heading in places]
+    points = next((row for row in rows if "points possible" in map(str.casefold, row)), None)
     wanted = [column] if column else [title, assignment, assignment.lstrip("0123456789_")]
     at = _canvas_column(path, header, wanted, required=bool(column))
+
+    for row in rows[1:]:
+        row[places["id"]] = row[places["id"]].removesuffix(".0")  # As pandas saves a whole number.
 
     def cut(row: list[str], new: str) -> tuple[str, ...]:
         return (*(row[place] for place in identity), new if at is None else row[at])
@@ -100,14 +111,8 @@ def _canvas(
         for row in rows[1:]
         if row is not points and any(cells(row, ("id", *_CANVAS_LOGINS)))
     ]
-    notes = []
-    if at is None:
-        notes.append(
-            f"{path.name} has no column for this assignment, so Canvas will offer to create "
-            f"{title!r}. To fill one that exists, name it with --column."
-        )
-    maximum = number(points[at]) if points and at is not None else None
-    return Roster(CANVAS, cut(header, title), tuple(people), len(identity), maximum, (*notes,))
+    maximum = _maximum(path, points[at]) if points and at is not None else None
+    return Roster(CANVAS, cut(header, title), (*people,), len(identity), maximum, at is None)
 
 
 def _canvas_column(path: Path, header: list[str], wanted: list[str], required: bool) -> int | None:
@@ -140,16 +145,21 @@ def _moodle(path: Path, rows: list[list[str]], column: str | None) -> Roster:
             f"{path} is for an assignment graded on a scale. Set it to points in Moodle."
         )
     at = header.index(wanted)
+    identifier = header.index("identifier") if "identifier" in header else 0
     logins = [place for place, heading in enumerate(header) if heading in _MOODLE_LOGINS]
     people = []
     for row in rows[1:]:
-        if not (match := _MOODLE_IDENTIFIER.fullmatch(row[0])):
-            raise KitError(f"In {path}, {row[0]!r} is not an identifier like 'Participant 123'.")
+        if not (match := _MOODLE_IDENTIFIER.fullmatch(cell := row[identifier])):
+            raise KitError(f"In {path}, {cell!r} is not an identifier like 'Participant 123'.")
         # Headings are translated, but an address shows itself, and comes straight after the name.
         # Under anonymous marking there is neither.
         addresses = [cell for cell in row[2:at] if re.fullmatch(r"\S+@\S+", cell)]
-        name = row[1] if header[1] == "full name" or addresses else ""
+        name = row[1] if addresses else ""
+        name = row[header.index("full name")] if "full name" in header else name
         people.append(Person(match[1], name, (*(row[p] for p in logins), *addresses), (*row,)))
-    limit = header.index("maximum grade") if "maximum grade" in header else at + 1
-    maximum = number(people[0].cells[limit]) if people and limit < len(header) else None
+    maximum = None
+    if people and "maximum grade" in header:
+        maximum = _maximum(path, people[0].cells[header.index("maximum grade")])
+    elif people and "identifier" not in header and at + 1 < len(header):
+        maximum = number(people[0].cells[at + 1])
     return Roster(MOODLE, tuple(rows[0]), tuple(people), at, maximum)

@@ -36,7 +36,14 @@ class Upload:
 
 
 def fill(roster: Roster, totals: Iterable[Total], max_score: float) -> Upload:
-    attention = list(roster.notes)
+    attention = []
+    if roster.is_new:
+        attention.append(
+            "The roster has no column for this assignment, so Canvas will offer to create "
+            f"{roster.header[roster.column]!r}. To fill one that exists, name it with --column."
+        )
+    elif roster.maximum is None:
+        attention.append(f"The roster gives no maximum. The scores are out of {max_score:g}.")
     scale = roster.maximum / max_score if roster.maximum else 1
     if scale != 1:
         attention.append(
@@ -85,9 +92,9 @@ def _match(
 
 def _sheet(roster: Roster, grades: dict[Person, float], max_score: float) -> str:
     rows = [list(roster.header)]
-    if roster.lms == CANVAS:
-        # Canvas takes this for the assignment's new maximum, so one that it has is repeated.
-        points = max_score if roster.maximum is None else roster.maximum
+    # Canvas takes this row for the assignment's new maximum, so one that it has is only repeated.
+    points = max_score if roster.is_new else roster.maximum
+    if roster.lms == CANVAS and points is not None:
         rows.append(["    Points Possible", *[""] * (roster.column - 1), str(tidy(points))])
     for person in roster.people:
         cells = [

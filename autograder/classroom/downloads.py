@@ -1,0 +1,92 @@
+"""Sorting the files of an LMS download by student."""
+
+import zipfile
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.base.errors import KitError
+from autograder.classroom import lms
+from autograder.classroom.archives import Archive, Member, list_members
+from autograder.classroom.handin import Handin, Part
+from autograder.classroom.listing import Listing
+from autograder.running.reading.files import is_litter
+
+MAX_FILES = 500_000
+_MAX_ENCLOSING_FOLDERS = 3
+
+
+def list_download(path: Path) -> Listing | None:
+    """The top level of an LMS's zip, or None for any other file. Nothing is unpacked."""
+    if path.suffix.lower() != ".zip" or not path.is_file():
+        return None
+    try:
+        download = Archive.at(path)
+        members = list_members(download)
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
+        return None  # It is then a student's, and is reported as unreadable.
+    for depth in range(_MAX_ENCLOSING_FOLDERS + 1):
+        listing = _listing(download, members, depth)
+        if lms.recognise(list(listing.parts))[0]:
+            if len(members) > MAX_FILES:
+                raise KitError(f"{path} holds more than {MAX_FILES:,} files. Download it in parts.")
+            return listing
+        if len(listing.folders) != 1 or len(listing.parts) != 1:
+            break
+    return None
+
+
+def _listing(download: Archive, members: list[Member], depth: int) -> Listing:
+    """What lies `depth` folders down."""
+    by_name = defaultdict(list)
+    folders, litter = set(), set()
+    for position, name in members:
+        steps = name.split("/")
+        if unwanted := next(filter(is_litter, steps[: depth + 1]), None):
+            litter.add(unwanted)
+            continue
+        top, *inner = steps[depth:]
+        by_name[top].append((position, "/".join(inner) or top))
+        if inner:
+            folders.add(top)
+    parts = {name: Part(download.path, download, (*by_name[name],)) for name in sorted(by_name)}
+    return Listing(parts, folders, sorted(litter))
+
+
+def handins_of(kind: str, labels: lms.Labels, listing: Listing) -> tuple[list[Handin], list[str]]:
+    """Each student's work, and the names of the files that are not part of anyone's."""
+    by_student: dict[tuple[str, str], lms.Labels] = defaultdict(dict)
+    for name, label in sorted(labels.items(), key=lambda item: (item[1].attempt, item[0])):
+        by_student[label.student, label.apart][name] = label
+    handins, unused = [], []
+    for theirs in by_student.values():
+        used, notes = _counted(kind, theirs)
+        unused += [name for name in theirs if name not in used]
+        last = theirs[used[-1]]
+        late = any(label.late for label in theirs.values())
+        notes += [f"{kind} marks this submission as late."] * late
+        # Without times to order them by, neither of two files of one name may replace the other.
+        files = [theirs[name].file for name in used]
+        timed = all(theirs[name].attempt for name in used)
+        parts = []
+        for n, name in enumerate(used, 1):
+            part = replace(listing.parts[name], file=theirs[name].file)
+            archive = part.file.lower().endswith(".zip")
+            if len(used) > 1 and not timed and (archive or files.count(part.file) > 1):
+                part = replace(part, folder=f"upload {n}")
+            parts.append(part)
+        handins.append(Handin(last.student, (*parts,), last.name, kind, late, (*notes,)))
+    return handins, unused
+
+
+def _counted(kind: str, theirs: lms.Labels) -> tuple[list[str], list[str]]:
+    """The names that count, oldest first, and a note of any choice that was made."""
+    names = [name for name, label in theirs.items() if not label.receipt] or list(theirs)
+    attempts = sorted({theirs[name].attempt for name in names} - {""})
+    if len(attempts) < 2:
+        return names, []
+    if kind == lms.BLACKBOARD:
+        note = f"Of {len(attempts)} attempts with files, the last ({attempts[-1]}) was graded."
+        return [name for name in names if theirs[name].attempt == attempts[-1]], [note]
+    # In Brightspace uploads add up: a helper module may come a minute after the notebook.
+    return names, [f"There were {len(attempts)} uploads. Of files of one name, the last counts."]

@@ -1,0 +1,101 @@
+"""The zip that Gradescope takes: the scripts, a copy of the installed kit, and a private seed."""
+
+import io
+import json
+import re
+import stat
+import sys
+import zipfile
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+from autograder.authoring.project import Project
+from autograder.authoring.settings import SETTINGS_FILE
+from autograder.base import content
+from autograder.base.errors import KitError
+from autograder.base.files import write_atomically
+from autograder.classroom.batch import engine_files
+from autograder.classroom.gradescope.run import PRIVATE, SETTINGS
+from autograder.classroom.gradescope.verdict import not_graded
+from autograder.classroom.grading import new_seed
+from autograder.judging.key import Key
+
+SCRIPTS = ("setup.sh", "run_autograder")
+
+
+def write_package(project: Project, name: str, out: Path, seed: int | None, visibility: str) -> Key:
+    """Rebuilding a zip keeps its seed, so that a rerun repeats."""
+    project.home(name)
+    earlier = _earlier_seed(out)
+    seed = next(seed for seed in (seed, earlier, new_seed()) if seed is not None)
+    key = project.hidden_key(name, seed)  # A broken assignment fails here, not on Gradescope.
+    settings = {"assignment": name, "seed": seed, "visibility": visibility}
+    unfinished = not_graded("grader_error", "The autograder did not finish.")
+    files = {
+        **{script: _script(script) for script in SCRIPTS},
+        "python-version": "{}.{}\n".format(*sys.version_info).encode(),
+        "requirements.txt": _requirements().encode(),
+        "not_graded.json": json.dumps(unfinished).encode(),
+        f"{PRIVATE}/{SETTINGS}": json.dumps(settings).encode(),
+        **_kit(),
+        **_own_files(project),
+    }
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as package:
+        for path, data in files.items():
+            member = zipfile.ZipInfo(path)
+            member.create_system = 3  # Unix, or the modes would be ignored.
+            member.external_attr = (stat.S_IFREG | (0o755 if path in SCRIPTS else 0o644)) << 16
+            package.writestr(member, data, zipfile.ZIP_DEFLATED)
+    write_atomically(out, archive.getvalue(), mode=0o600)
+    return key
+
+
+def _earlier_seed(out: Path) -> int | None:
+    if not out.exists():
+        return None
+    with suppress(zipfile.BadZipFile, KeyError, ValueError), zipfile.ZipFile(out) as package:
+        return int(json.loads(package.read(f"{PRIVATE}/{SETTINGS}"))["seed"])
+    raise KitError(f"{out} exists, and is not an autograder of ours. Choose another --out.")
+
+
+def _script(name: str) -> bytes:
+    """With Unix line ends, even from a checkout on Windows."""
+    return Path(__file__).with_name(name).read_text(encoding="utf-8").encode()
+
+
+def _requirements() -> str:
+    """The kit's dependencies at the versions installed here, so that both places grade alike."""
+    lines = []
+    for requirement in metadata.requires("linreg-autograder") or []:
+        wanted, semicolon, marker = requirement.partition(";")
+        if "extra" not in marker:
+            name = re.split(r"[^\w.-]", wanted)[0]
+            with suppress(metadata.PackageNotFoundError):
+                wanted = f"{name}=={metadata.version(name).partition('+')[0]}"
+            lines.append(f"{wanted}{semicolon}{marker}\n")
+    return "".join(lines)
+
+
+def _kit() -> dict[str, bytes]:
+    """Laid out as the wheel is. Handouts are left out: a learner may have worked in them."""
+    files = _tree("kit/autograder", content.ENGINE)
+    for folder in (content.SOLUTIONS, content.DATA):
+        files |= _tree(f"kit/autograder_content/{folder.name}", folder)
+    return files
+
+
+def _own_files(project: Project) -> dict[str, bytes]:
+    """The instructor's private assignments, their data, and their settings."""
+    files: dict[str, bytes] = {}
+    if project.root != content.ROOT and project.own_names():
+        for folder in ("solutions", "data"):
+            files |= _tree(f"{PRIVATE}/{folder}", project.root / folder)
+    if (settings := project.root / SETTINGS_FILE).is_file():
+        files[f"{PRIVATE}/{SETTINGS_FILE}"] = settings.read_bytes()
+    return files
+
+
+def _tree(prefix: str, folder: Path) -> dict[str, bytes]:
+    return {f"{prefix}/{name}": path.read_bytes() for name, path in engine_files(folder)}

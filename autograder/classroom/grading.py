@@ -1,0 +1,172 @@
+"""Grading a class into a results folder, redoing only what has changed."""
+
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from autograder.authoring.project import Project
+from autograder.base.errors import KitError, UnreadableError
+from autograder.base.results import SubmissionResult
+from autograder.classroom.batch import Grader, grade_batch
+from autograder.classroom.handin import Files, Handin
+from autograder.classroom.intake import Intake, take_in
+from autograder.classroom.journal import Entry, Journal, holds_results, open_journal
+from autograder.classroom.listing import legible
+from autograder.classroom.outfolder import (
+    OUTPUTS,
+    UPLOAD,
+    OutFolder,
+    refuse_foreign,
+    write_if_changed,
+)
+from autograder.classroom.publishing import Report, publish
+from autograder.classroom.roster.layouts import read_roster
+from autograder.classroom.stored import encode
+from autograder.reports.pages import student_page
+
+Progress = Callable[[Iterable[Any], int], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Request:
+    assignment: str
+    paths: Sequence[Path]
+    out: Path
+    project: Path
+    seed: int | None = None  # None keeps the folder's seed, or draws one.
+    jobs: int | None = None
+    confined: bool = True
+    roster: Path | None = None
+    column: str | None = None
+    prune: bool = False
+
+
+def new_seed() -> int:
+    return secrets.randbits(53)  # As many bits as every reader of JSON keeps.
+
+
+def grade_class(request: Request, progress: Progress = lambda items, _: items) -> Report:
+    # Whatever can be wrong with the call is found before anything is written.
+    out = request.out.resolve()
+    Project(request.project).home(request.assignment)
+    if out.exists() and not out.is_dir():
+        raise KitError(f"--out must be a folder, and {request.out} is a file.")
+    intake = take_in(request.paths, skip=[out, *filter(None, [request.roster])])
+    outputs = (*OUTPUTS, UPLOAD) if request.roster else OUTPUTS
+    if not holds_results(out):
+        refuse_foreign(out, outputs, None)
+
+    with open_journal(out) as journal:
+        refuse_foreign(out, outputs, journal)
+        grader = _grader(request, out, journal)
+        roster = None
+        if request.roster:
+            roster = read_roster(request.roster, grader.key.name, grader.key.title, request.column)
+        folder = OutFolder(out, journal)
+        entries = folder.reserve_pages(handin.student for handin in intake.handins)
+        due = [h for h in intake.handins if not _is_current(h, entries[h.student], grader)]
+        attention = [*intake.attention, *_replaced(due, entries)]
+        _grade(due, grader, folder, journal, request.jobs, progress)
+        attention += _absent(intake, grader, folder, journal, request.prune)
+        attention += folder.keep_edits(outputs)
+        return publish(
+            folder, journal, grader, replace(intake, attention=attention), roster, len(due)
+        )
+
+
+def _grader(request: Request, out: Path, journal: Journal) -> Grader:
+    if (before := journal.setting("assignment")) not in (None, request.assignment):
+        raise KitError(f"{request.out} holds results for {before}. Choose another --out.")
+    seeds = (request.seed, journal.setting("seed"), new_seed())
+    seed = next(seed for seed in seeds if seed is not None)
+    # Each is tested at start-up. Naming none is safe: confinement then insists on Landlock.
+    paths = [out, request.project / "solutions", *request.paths]
+    private = tuple(path.resolve() for path in paths if path.exists() and len(paths) <= 20)
+    grader = Grader(request.project.resolve(), request.assignment, seed, request.confined, private)
+    _ = grader.key  # A broken assignment must not claim the folder.
+    journal.set(assignment=request.assignment, seed=seed)
+    return grader
+
+
+def _is_current(handin: Handin, entry: Entry, grader: Grader) -> bool:
+    if not entry.work or entry.grader != grader.digest:
+        return False
+    try:
+        return entry.work == handin.digest(handin.load())
+    except UnreadableError:
+        return False
+
+
+def _origin(handin: Handin) -> str:
+    """The folder that the work lay in. An LMS's id needs none to say whose it is."""
+    return handin.lms or legible(str(handin.parts[0].path.parent))
+
+
+def _replaced(due: list[Handin], entries: dict[str, Entry]) -> list[str]:
+    """Two sections graded one after the other may each have an ann.py."""
+    return [
+        f"{handin.student} from {_origin(handin)} replaces the result of {handin.student} from "
+        f"{before}. If they are two people, name both paths in one run."
+        for handin in due
+        if (before := entries[handin.student].origin) not in ("", _origin(handin))
+    ]
+
+
+def _grade(
+    due: list[Handin],
+    grader: Grader,
+    folder: OutFolder,
+    journal: Journal,
+    jobs: int | None,
+    progress: Progress,
+) -> None:
+    if not due:
+        return
+    entries = journal.entries()
+    pages = {handin.student: folder.page(entries[handin.student]) for handin in due}
+    confinement = None
+    with grade_batch(grader, due, partial(_write_page, grader.key.title, pages), jobs) as batch:
+        for handin, graded in progress(batch, len(due)):
+            if graded.confinement not in (None, confinement):
+                journal.set(confinement=(confinement := graded.confinement))
+            entry = replace(
+                entries[handin.student],
+                work=graded.work,
+                grader=grader.digest,
+                shown=graded.extra,
+                origin=_origin(handin),
+                lms=handin.lms,
+            )
+            journal.record(entry, encode(graded.result))
+
+
+def _write_page(
+    title: str, pages: dict[str, Path], handin: Handin, files: Files, result: SubmissionResult
+) -> str:
+    return write_if_changed(pages[handin.student], student_page(title, result))
+
+
+def _absent(
+    intake: Intake, grader: Grader, folder: OutFolder, journal: Journal, prune: bool
+) -> list[str]:
+    """Accounts for the students of earlier runs whom this one does not name."""
+    named = {handin.student for handin in intake.handins}
+    absent = [entry for student, entry in sorted(journal.entries().items()) if student not in named]
+    for entry in absent:
+        if prune or not entry.grader:
+            folder.page(entry).unlink(missing_ok=True)
+            journal.forget(entry.student)
+
+    def listed(text: str, students: list[str]) -> list[str]:
+        return [f"{text}: {', '.join(students)}."] if students else []
+
+    graded = [entry.student for entry in absent if entry.grader]
+    if prune:
+        return listed("The earlier results of these students were dropped", graded)
+    kept = "Kept from an earlier run, though not among these paths (--prune drops them)"
+    outdated = "Graded with another seed, checks, engine or confinement, and not regraded"
+    stale = [entry.student for entry in absent if entry.grader not in ("", grader.digest)]
+    return listed(kept, graded) + listed(outdated, stale)

@@ -1,0 +1,189 @@
+"""From the paths that an instructor names to one record a student, accounting for every file."""
+
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from autograder.base.errors import KitError
+from autograder.classroom import lms
+from autograder.classroom.downloads import handins_of, list_download
+from autograder.classroom.filenames import folded
+from autograder.classroom.handin import Handin, Part
+from autograder.classroom.journal import holds_results
+from autograder.classroom.listing import Listing, legible
+from autograder.running.reading.files import is_litter
+
+
+@dataclass
+class Intake:
+    handins: list[Handin] = field(default_factory=list)  # In order of `student`.
+    attention: list[str] = field(default_factory=list)  # For staff: may name several students.
+    ignored: list[str] = field(default_factory=list)  # What is nobody's work.
+    formats: list[str] = field(default_factory=list)  # Each LMS that was recognised.
+
+
+def take_in(paths: Sequence[Path], skip: Collection[Path] = ()) -> Intake:
+    """Each path is one student's file, a folder of students, or an LMS download, zipped or not.
+
+    `skip` holds what may lie among the work without being any: the output folder, a roster.
+    """
+    intake = Intake()
+    for listing in _listings(paths, {path.resolve() for path in skip}, intake):
+        _add(listing, intake)
+    if not intake.handins:
+        raise KitError(f"There are no submissions in {', '.join(map(str, paths))}.")
+    intake.handins = sorted(_told_apart(intake), key=lambda handin: handin.student)
+    return intake
+
+
+def _listings(paths: Sequence[Path], skip: set[Path], intake: Intake) -> Iterator[Listing]:
+    for path in paths:
+        if not path.exists():
+            raise KitError(f"There is no file or folder called {path}.")
+    # A link keeps its own name, which is the student's.
+    named = dict.fromkeys(p.resolve() if p.is_dir() else p.parent.resolve() / p.name for p in paths)
+    loose: dict[Path, list[Path]] = defaultdict(list)
+    for path in named:
+        if path.is_dir():
+            if path in skip and len(named) == 1:
+                raise KitError(f"--out cannot be {path}, the folder that is being graded.")
+            yield from _folder(path, skip, intake)
+        elif download := list_download(path):
+            yield download
+        elif path.parent not in named and path not in skip:
+            loose[path.parent].append(path)
+    for files in loose.values():
+        yield _on_disk(files)
+        intake.attention += filter(None, map(_if_whole_class, files))
+
+
+def _folder(folder: Path, skip: set[Path], intake: Intake) -> Iterator[Listing]:
+    if folder in skip or holds_results(folder):
+        intake.ignored.append(legible(folder.name))
+        return
+    above = {parent for path in skip for parent in path.parents}
+
+    def is_ours(path: Path) -> bool:
+        if path in skip or (path.is_dir() and holds_results(path)):
+            return True
+        return path in above and path.is_dir() and all(map(is_ours, path.iterdir()))
+
+    work = []
+    for path in sorted(folder.iterdir()):
+        if is_litter(path.name) or is_ours(path):
+            intake.ignored.append(legible(path.name))
+        elif path in above:
+            raise KitError(f"Keep --out and --roster outside {path}, which is a student's work.")
+        else:
+            work.append(path)
+    downloads = {path: listing for path in work if (listing := list_download(path))}
+    if len(work) == 1 and work[0].is_dir() and _holds_download(work[0]):
+        yield from _folder(work[0], skip, intake)
+    elif len(downloads) == len(work):
+        yield from downloads.values()
+    else:
+        yield _on_disk(work)
+        # Were it opened, a student could hand in files under a classmate's name.
+        intake.attention += [
+            f"{legible(path.name)} looks like an LMS download, but lies among students' work and "
+            "was graded as one student's. To grade it as a class, name it as a path."
+            for path in downloads
+        ]
+
+
+def _holds_download(folder: Path) -> bool:
+    return bool(lms.recognise([p.name for p in folder.iterdir() if not is_litter(p.name)])[0])
+
+
+def _on_disk(paths: list[Path]) -> Listing:
+    return Listing({legible(path.name): Part(path) for path in paths}, {
+        legible(path.name) for path in paths if path.is_dir()
+    })  # fmt: skip
+
+
+def _if_whole_class(path: Path) -> str:
+    if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
+        return ""
+    return (
+        f"{legible(path.name)} is not an LMS download, so it is one student's work. "
+        "If it holds a class, unpack it and grade the folder."
+    )
+
+
+def _add(listing: Listing, intake: Intake) -> None:
+    intake.ignored += listing.litter
+    kind, labels = lms.recognise(list(listing.parts))
+    others = [name for name in listing.parts if name not in labels]
+    if kind:
+        intake.formats += [] if kind in intake.formats else [kind]
+        handins, unused = handins_of(kind, labels, listing)
+        _supersede(intake, handins)
+        intake.ignored += unused
+        if "index.html" in others:
+            others.remove("index.html")
+            intake.ignored.append("index.html")
+        intake.attention += [
+            f"{name} is not named as {kind} names its files, so it counts as a student of its own."
+            for name in others
+        ]
+    by_student = defaultdict(list)
+    for name in others:
+        by_student[name if name in listing.folders else Path(name).stem].append(name)
+    for student, names in by_student.items():
+        parts = [listing.parts[name] for name in names]
+        notes = []
+        if len(names) > 1:
+            parts = [
+                replace(part, folder=name) if listing.holds_files(name) else part
+                for name, part in zip(names, parts, strict=True)
+            ]
+            notes.append(f"{' and '.join(names)} were taken as one student's work.")
+        intake.attention += notes
+        intake.handins.append(Handin(student, (*parts,), notes=(*notes,)))
+
+
+def _supersede(intake: Intake, handins: list[Handin]) -> None:
+    """An LMS's id is one person, so of two downloads that hold them, the later named counts."""
+    new = {(handin.lms, handin.student, handin.name) for handin in handins}
+    old = [h for h in intake.handins if (h.lms, h.student, h.name) in new]
+    if old:
+        intake.attention.append(
+            "These students are in more than one download, and the one named last was graded: "
+            f"{', '.join(handin.name or handin.student for handin in old)}."
+        )
+    intake.handins = [h for h in intake.handins if (h.lms, h.student, h.name) not in new] + handins
+
+
+def _told_apart(intake: Intake) -> list[Handin]:
+    """Nothing is merged on a guess: those who share an id are all graded, under longer ones."""
+    by_id = defaultdict(list)
+    for handin in intake.handins:
+        by_id[handin.student].append(handin)
+    distinct = {student: same[0] for student, same in by_id.items() if len(same) == 1}
+    for student, same in by_id.items():
+        if len(same) == 1:
+            continue
+        ids = []
+        for handin in same:
+            path = handin.parts[0].path
+            where = legible(path.name if handin.parts[0].download else path.parent.name)
+            longer, n = f"{student} ({where})", 1
+            while longer in distinct:
+                n += 1
+                longer = f"{student} ({where} {n})"
+            distinct[longer] = replace(handin, student=longer)
+            ids.append(longer)
+        intake.attention.append(
+            f"{len(same)} submissions are called {student}. They were graded apart, "
+            f"as {', '.join(ids)}."
+        )
+    counts = Counter(map(folded, distinct))
+    if alike := sorted(
+        (s for s in distinct if counts[folded(s)] > 1), key=lambda s: (folded(s), s)
+    ):
+        intake.attention.append(
+            f"These names differ only in case or form, and were graded apart: {', '.join(alike)}."
+        )
+    return list(distinct.values())

@@ -1,0 +1,112 @@
+"""Writing the class's files from what the journal holds."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import quote
+
+from autograder.base.results import SubmissionResult, document
+from autograder.classroom.batch import Grader
+from autograder.classroom.intake import Intake
+from autograder.classroom.journal import Entry, Journal
+from autograder.classroom.outfolder import (
+    FEEDBACK,
+    GRADES,
+    INDEX,
+    RESULTS,
+    UPLOAD,
+    OutFolder,
+    digest_of,
+    write_if_changed,
+)
+from autograder.classroom.roster.layouts import Roster
+from autograder.classroom.roster.upload import Total, fill
+from autograder.classroom.sheets import grades_csv
+from autograder.reports.pages import class_page, student_page
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    results: Sequence[SubmissionResult]
+    pages: dict[str, Path]
+    attention: Sequence[str]
+    moved: Sequence[str]  # Scores that differ from those last published.
+    formats: Sequence[str]
+    regraded: int
+    uploaded: int | None  # How many grades upload.csv holds, given a roster.
+
+
+def publish(
+    folder: OutFolder,
+    journal: Journal,
+    grader: Grader,
+    intake: Intake,
+    roster: Roster | None,
+    regraded: int,
+) -> Report:
+    key, entries, results = grader.key, journal.entries(), journal.results()
+    pages = {student: folder.page(entry) for student, entry in entries.items()}
+    for result in results:
+        entry, page = entries[result.student], pages[result.student]
+        if digest_of(page) != entry.shown:  # Deleted, or left half updated by a killed run.
+            shown = write_if_changed(page, student_page(key.title, result))
+            journal.enter([replace(entry, shown=shown)])
+    attention = list(intake.attention)
+    upload = roster and fill(roster, _totals(results, entries, grader), key.max_score)
+    if upload:
+        attention += upload.attention
+    elif (folder.path / UPLOAD).exists() and journal.versions(UPLOAD):
+        attention.append(f"{UPLOAD} is from an earlier run. Give --roster to bring it up to date.")
+    moved = _moved(journal.setting("published") or {}, results)
+    links = {student: f"{FEEDBACK}/{quote(entry.page)}" for student, entry in entries.items()}
+    facts = {"Assignment": key.name, "Confined": "yes" if grader.confined else "no"}
+    if intake.formats:
+        facts["Download from"] = ", ".join(intake.formats)
+    changes = [f"Scores that moved since the last run: {'; '.join(moved)}."] if moved else []
+
+    about = {"seed": grader.seed, "confinement": journal.setting("confinement")}
+    whole = document(key.name, results, **about, ignored=sorted(set(intake.ignored)))
+    folder.publish(INDEX, class_page(key.title, results, links, attention + changes, facts))
+    folder.publish(GRADES, "\ufeff" + grades_csv(key.names, results))  # The mark is for Excel.
+    if upload:
+        folder.publish(UPLOAD, upload.csv)
+    folder.publish(RESULTS, _one_student_a_line(whole), mode=0o600)  # It holds the seed.
+    journal.set(published={result.student: _standing(result) for result in results})
+
+    filled = upload.filled if upload else None
+    return Report(key.title, results, pages, attention, moved, intake.formats, regraded, filled)
+
+
+def _totals(
+    results: Sequence[SubmissionResult], entries: dict[str, Entry], grader: Grader
+) -> list[Total]:
+    totals = []
+    for result in results:
+        entry = entries[result.student]
+        flag = "" if entry.grader == grader.digest else "it is from an earlier, different run"
+        if result.score is None:
+            flag = f"the work is not graded ({result.status})"
+        totals.append(Total(result.student, result.score, result.name, entry.lms, flag))
+    return totals
+
+
+def _standing(result: SubmissionResult) -> float | str:
+    return result.status if result.score is None else result.score
+
+
+def _moved(before: dict[str, float | str], results: Sequence[SubmissionResult]) -> list[str]:
+    return [
+        f"{f'{r.name} ({r.student})' if r.name else r.student}: {before[r.student]} -> {now}"
+        for r in results
+        if before.get(r.student, now := _standing(r)) != now
+    ]
+
+
+def _one_student_a_line(whole: dict[str, object]) -> str:
+    """Suits grep and diff, and is several times as fast to write as indented JSON."""
+    submissions = whole.pop("submissions")
+    assert isinstance(submissions, list)
+    lines = ",\n".join(map(json.dumps, submissions))
+    return f'{json.dumps(whole)[:-1]}, "submissions": [\n{lines}\n]}}\n'

@@ -1,0 +1,71 @@
+"""A synthetic class, made from an assignment's own solution, mistakes and alternatives."""
+
+import ast
+import json
+import re
+from itertools import zip_longest
+
+from autograder.authoring import lesson
+from autograder.authoring.notebooks import METADATA
+from autograder.authoring.source import Source
+from autograder.authoring.variants import Variant
+
+_NAMES = (
+    "ada", "bilal", "chen", "dara", "emeka", "freya", "goran", "hana", "ines", "jun", "kofi",
+    "lena", "mateo", "nadia", "omar", "priya", "quinn", "rosa", "sami", "tomas", "uma",
+)  # fmt: skip
+_WRITTEN_ANSWER = re.compile(r"(?<=# \*\*Your answer\*\*\n#\n)(?:#.*\n)+")
+_OTHER_ANSWERS = ("YOUR ANSWER HERE", "I am not sure. I would look at the loss curve first.")
+
+
+def synthetic_class(source: Source) -> dict[str, bytes]:
+    """Each student's file, by its name. The commonest mistake is the assignment's first."""
+    solved, first = source.solved_script(), next(iter(source.reference))
+    wrong = _spread([variant for variant in source.variants if variant.mistake])
+    right = _spread([variant for variant in source.variants if not variant.mistake])
+    scripts = [variant.script for variant in (*wrong[:1] * 3, *wrong[1:2], *wrong[:7], *right[:4])]
+    scripts += [solved, solved, lesson.stubbed(source.lesson)]
+    scripts.append(_starting_with(solved, list(source.reference)[-1], "while True: pass"))
+    scripts.append(_starting_with(solved, first, "if True print('here')"))
+    files = {}
+    for n, (student, script) in enumerate(zip(_NAMES, scripts, strict=False)):
+        if n % 4 < len(_OTHER_ANSWERS):
+            script = _WRITTEN_ANSWER.sub(f"# {_OTHER_ANSWERS[n % 4]}\n", script)
+        name, text = (
+            (f"{student}.ipynb", as_notebook(script)) if n % 2 else (f"{student}.py", script)
+        )
+        files[name] = text.encode()
+    files[f"{_NAMES[-1]}.pdf"] = b"%PDF-1.4\n% A printout, handed in for the code.\n"
+    return files
+
+
+def as_notebook(script: str) -> str:
+    """A lesson's cells as a notebook. The demo must run without jupytext, which is optional."""
+    pieces = re.split(r"^# %%(.*)\n", script, flags=re.M)[1:]
+    cells: list[dict[str, object]] = []
+    for kind, text in zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True):
+        if "[markdown]" in kind:
+            cells.append({"cell_type": "markdown", "source": re.sub(r"(?m)^# ?", "", text)})
+        else:
+            cells.append(
+                {"cell_type": "code", "source": text, "execution_count": None, "outputs": []}
+            )
+        cells[-1]["metadata"] = {}
+    return json.dumps({"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 4})
+
+
+def _spread(variants: list[Variant]) -> list[Variant]:
+    """One from each function in turn, beginning with the function that has the most."""
+    functions = dict.fromkeys(variant.function for variant in variants)
+    groups = [[v for v in variants if v.function == function] for function in functions]
+    turns = zip_longest(*sorted(groups, key=len, reverse=True))
+    return [variant for turn in turns for variant in turn if variant]
+
+
+def _starting_with(script: str, function: str, statement: str) -> str:
+    definitions = (node for node in ast.parse(script).body if isinstance(node, ast.FunctionDef))
+    body = next(node.body for node in definitions if node.name == function)
+    start = body[1] if len(body) > 1 else body[0]  # After the docstring.
+    lines = script.split("\n")
+    lines.insert(start.lineno - 1, " " * start.col_offset + statement)
+    return "\n".join(lines)

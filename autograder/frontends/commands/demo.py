@@ -1,0 +1,23 @@
+"""`autograder demo`"""
+
+from pathlib import Path
+
+import click
+
+
+@click.command("demo")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="demo-results",
+    show_default=True,
+    help="The folder for the class and its results.",
+)
+def command(out: Path) -> int:
+    """Grade a synthetic class, and show the result."""
+    from autograder.classroom.demo import grade_demo
+    from autograder.classroom.showing import show_demo
+    from autograder.reports.terminal import progress
+
+    show_demo(grade_demo(out, progress), out)
+    return 0

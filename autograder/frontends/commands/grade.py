@@ -1,0 +1,57 @@
+"""`autograder grade`"""
+
+from pathlib import Path
+
+import click
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+project_option = click.option(
+    "--project",
+    type=_FOLDER,
+    default=".",
+    help="The folder with your own solutions/ and autograder.toml. By default this one.",
+)
+
+
+@click.command("grade")
+@click.argument("name")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The results folder.")
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    help="Draws the hidden inputs. By default the one recorded in --out, or a random one.",
+)
+@click.option("--jobs", type=click.IntRange(min=1), help="Workers. By default one for each core.")
+@click.option("--roster", type=_FILE, help="A Canvas or Moodle export to fill in, as upload.csv.")
+@click.option("--column", help="The heading of the roster's column for this assignment.")
+@click.option("--prune", is_flag=True, help="Drop earlier results of students not in PATHS.")
+@project_option
+@click.option("--unconfined", is_flag=True, help="Run students' code with all of your rights.")
+def command(
+    name: str,
+    paths: tuple[Path, ...],
+    out: Path,
+    seed: int | None,
+    jobs: int | None,
+    roster: Path | None,
+    column: str | None,
+    prune: bool,
+    project: Path,
+    unconfined: bool,
+) -> int:
+    """Grade files, folders or an LMS download.
+
+    In a folder, each file or subfolder is one student. A second run into the same --out regrades
+    only what has changed.
+    """
+    from autograder.classroom.grading import Request, grade_class
+    from autograder.classroom.showing import show_report
+    from autograder.reports.terminal import progress
+
+    if column and not roster:
+        raise click.UsageError("--column names a column of --roster, which is missing.")
+    request = Request(name, paths, out, project, seed, jobs, not unconfined, roster, column, prune)
+    show_report(grade_class(request, progress), out)
+    return 0

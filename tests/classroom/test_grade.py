@@ -1,0 +1,223 @@
+import csv
+import errno
+import json
+import os
+import subprocess
+import sys
+import time
+import zipfile
+from dataclasses import replace
+from urllib.parse import quote
+
+import psutil
+import pytest
+
+from autograder.base.errors import KitError
+from autograder.classroom import batch, outfolder, workers
+from autograder.classroom.grading import Request, grade_class
+from autograder.classroom.journal import open_journal
+
+forked = pytest.mark.skipif(workers.START_METHOD != "fork", reason="Patches reach only a fork")
+CONFINED = sys.platform == "linux"
+GRADE = [sys.executable, "-m", "autograder", "grade"]
+GRADE += [] if CONFINED else ["--unconfined"]
+
+
+@pytest.fixture
+def folder(write, solved, wrong):
+    return write("class", {"ann.py": solved, "bob.py": wrong, "cy.pdf": "%PDF"})
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def grade(tmp_path, folder, out):
+    request = Request("01_diabetes", [folder], out, tmp_path, jobs=1, confined=CONFINED)
+    return lambda **changes: grade_class(replace(request, **changes))
+
+
+def results(out):
+    return json.loads((out / "results.json").read_text(encoding="utf-8"))
+
+
+def scores(out):
+    return {entry["student"]: entry["score"] for entry in results(out)["submissions"]}
+
+
+def published(out, read=lambda path: path.read_bytes()):
+    paths = [p for p in out.rglob("*") if p.is_file() and ".autograder" not in p.parts]
+    return {path.relative_to(out).as_posix(): read(path) for path in paths}
+
+
+def test_the_files_of_a_run(grade, out):
+    report = grade()
+    document = results(out)
+    assert (document["format"], document["assignment"]) == (1, "01_diabetes")
+    assert document["confinement"]["confined"] == CONFINED
+    ann, bob, cy = document["submissions"]
+    assert ann["score"] == 100 > bob["score"] > 0
+    assert [name for name, f in bob["functions"].items() if f["status"] != "passed"] == ["predict"]
+    assert (cy["status"], cy["score"]) == ("unreadable", None)
+    with (out / "grades.csv").open(encoding="utf-8-sig") as file:
+        assert [row["score"] for row in csv.DictReader(file)] == ["100", str(bob["score"]), ""]
+    page = (out / "feedback/bob.html").read_text(encoding="utf-8")
+    assert "predict" in page
+    assert str(document["seed"]) not in page
+    assert all(f.staff_note not in page for f in report.results[1].functions if f.staff_note)
+
+
+def test_a_second_run_regrades_and_rewrites_only_what_changed(grade, folder, out, solved):
+    first = grade()
+    seed, before = results(out)["seed"], published(out, lambda path: path.stat().st_ino)
+    again = grade()
+    assert (again.regraded, again.moved, again.results) == (0, [], first.results)
+    assert published(out, lambda path: path.stat().st_ino) == before
+
+    (folder / "bob.py").write_text(solved, encoding="utf-8")
+    (out / "feedback/cy.html").unlink()
+    third = grade()
+    assert (third.regraded, third.moved) == (1, [f"bob: {first.results[1].score} -> 100"])
+    assert results(out)["seed"] == seed
+    assert (out / "feedback/ann.html").stat().st_ino == before["feedback/ann.html"]
+    assert (out / "feedback/cy.html").exists()
+
+
+def test_a_new_seed_setting_engine_or_confinement_regrades(grade, tmp_path, write, monkeypatch):
+    grade(seed=1)
+    assert grade(seed=2).regraded == 3
+    write(".", {"autograder.toml": "[01_diabetes]\npoints.predict = 50\n"})
+    assert grade().moved[0].startswith("ann: 100 -> 1")
+    monkeypatch.setattr(batch, "ENGINE", write("engine", {"judge.py": "changed"}))
+    assert grade().regraded == 3
+    assert grade(confined=False).regraded == 3 * CONFINED
+
+
+def test_the_files_are_the_same_for_any_jobs_forked_or_spawned(grade, tmp_path, out, monkeypatch):
+    grade(seed=7)
+    grade(seed=7, jobs=3, out=tmp_path / "three")
+    monkeypatch.setattr(workers, "START_METHOD", "spawn")
+    grade(seed=7, out=tmp_path / "spawned")
+    assert published(out) == published(tmp_path / "three") == published(tmp_path / "spawned")
+
+
+def test_naming_fewer_paths_keeps_the_others_until_pruned(grade, folder, out, write, wrong):
+    grade()
+    report = grade(paths=[folder / "ann.py"], seed=1)
+    assert list(scores(out)) == ["ann", "bob", "cy"]
+    assert [line.endswith(": bob, cy.") for line in report.attention] == [True, True]
+    report = grade(paths=[write("evening", {"ann.py": wrong})], prune=True)
+    assert "replaces the result of ann" in report.attention[0]
+    assert list(scores(out)) == ["ann"]
+    assert [path.name for path in (out / "feedback").iterdir()] == ["ann.html"]
+
+
+def test_files_that_are_not_ours_are_never_replaced(grade, out, write):
+    write("out", {"grades.csv": "mine", "feedback/Ann.html": "mine"})
+    with pytest.raises(KitError, match=r"grades\.csv was not written by"):
+        grade()
+    (out / "grades.csv").unlink()
+    assert grade().pages["ann"].name == "ann-2.html"
+    (out / "grades.csv").write_text("manual marks")
+    assert "grades-edited.csv" in grade().attention[0]
+    assert (out / "grades-edited.csv").read_text() == "manual marks"
+    assert (out / "feedback/Ann.html").read_text() == "mine"
+
+
+def test_a_folder_holds_one_assignment_and_one_run_at_a_time(grade, folder):
+    inside = folder / "results"
+    grade(out=inside)
+    assert len(grade(out=inside).results) == 3
+    with pytest.raises(KitError, match="holds results for 01_diabetes"):
+        grade(out=inside, assignment="02_housing")
+    with open_journal(inside), pytest.raises(KitError, match="Another run"):
+        grade(out=inside)
+
+
+@forked
+@pytest.mark.parametrize("fault", [lambda: os._exit(9), lambda: 1 / 0])
+def test_a_fault_of_ours_costs_one_student_until_the_next_run(grade, monkeypatch, fault):
+    judge = batch.judge_files
+    with monkeypatch.context() as patch:
+        patch.setattr(batch, "judge_files", lambda s, *a: fault() if s == "ann" else judge(s, *a))
+        statuses = [result.status for result in grade().results]
+    assert statuses == ["grader_error", "graded", "unreadable"]
+    report = grade()
+    assert (report.regraded, report.moved) == (1, ["ann: grader_error -> 100"])
+
+
+@forked
+def test_a_full_disk_leaves_the_earlier_results_whole(grade, folder, out, solved, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    grade()
+    before = published(out)
+    (folder / "bob.py").write_text(solved, encoding="utf-8")
+    with monkeypatch.context() as patch:
+        patch.setattr(outfolder, "write_atomically", full)
+        with pytest.raises(OSError, match="No space"):
+            grade()
+    assert published(out) == before
+    assert len(grade().moved) == 1
+
+
+def test_a_killed_run_leaves_no_process_and_resumes(grade, tmp_path, write, solved, out):
+    slow = solved + "\nimport time\n\ndef predict(X, params):\n    time.sleep(60)\n"
+    folder = write("big", {"a.py": solved, "b.py": solved, "c.py": slow})
+    command = [*GRADE, "01_diabetes", folder, "--out", out, "--jobs", "1", "--seed", "3"]
+    with subprocess.Popen(command, cwd=tmp_path) as run:
+        while not (out / "feedback/b.html").exists():
+            assert run.poll() is None
+            time.sleep(0.02)
+        time.sleep(0.3)
+        family = psutil.Process(run.pid).children(recursive=True)
+        run.kill()
+    alive = psutil.wait_procs(family, timeout=0)[1]
+    for _ in range(200):
+        if not (alive := [p for p in alive if running(p)]):
+            break
+        time.sleep(0.05)
+    assert family
+    assert not alive
+    (folder / "c.py").write_text(solved, encoding="utf-8")
+    assert grade(paths=[folder]).regraded < 3
+    grade(paths=[folder], out=tmp_path / "whole", seed=3)
+    assert published(out) == published(tmp_path / "whole")
+
+
+def running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_download_with_hostile_names_becomes_an_upload(tmp_path, write, solved, out):
+    names = ["Jane Doe", "=1+1", "<script>x\x1b[2J"]
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for number, name in enumerate(names, 41):
+            archive.writestr(f"{name}_{number}_assignsubmission_file/hw.py", solved)
+        archive.writestr("@SUM(1) #\x1b[2J.py", "")
+    sheet = (
+        "Identifier,Full name,Grade,Maximum Grade\nParticipant 41,Jane Doe,,20\nP 50,Al Roe,,20\n"
+    )
+    write(".", {"roster.csv": sheet})
+    command = [*GRADE, "01_diabetes", "all.zip", "--out", "out", "--roster", "roster.csv"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
+    assert "No submission from 1 on the roster: Al Roe (50)" in run.stdout
+    assert "\x1b" not in run.stdout
+    assert (out / "upload.csv").read_text().splitlines()[1] == "Participant 41,Jane Doe,20,20"
+    with (out / "grades.csv").open(encoding="utf-8-sig") as file:
+        assert not any(cell.startswith(("=", "@")) for row in csv.reader(file) for cell in row)
+    index = (out / "index.html").read_text(encoding="utf-8")
+    assert "<script>x" not in index
+    assert all(f"feedback/{quote(page.name)}" in index for page in (out / "feedback").iterdir())
+
+
+@pytest.mark.parametrize("call", [["nothing", "class"], ["01_diabetes", "nowhere"]])
+def test_a_bad_call_gets_one_line_and_writes_nothing(tmp_path, folder, out, call):
+    run = subprocess.run([*GRADE, *call, "--out", out], cwd=tmp_path, capture_output=True)
+    assert (run.returncode, len(run.stderr.splitlines()), out.exists()) == (2, 1, False)
