@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.base.results import Example, Finding, FunctionResult
 from autograder.reports.plots import curve_svg
-from autograder.reports.text import SIGNS, WORDS, literal, prose
+from autograder.reports.text import SIGNS, WORDS, literal, prose, remark
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -16,7 +16,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 def function_html(result: FunctionResult) -> str:
     """A verdict that takes its text and background colours from the notebook's theme."""
     if result.status == "not_attempted":
-        inside = f"<div>{heading(result)} {prose(result.summary)}</div>"
+        inside = f"<div>{heading(result)} {prose(remark(result))}</div>"
     else:
         inside = f"<div>{heading(result)}</div>{explanation(result)}"
     return _card(result.status, inside)
@@ -35,7 +35,7 @@ def heading(result: FunctionResult) -> str:
 
 
 def explanation(result: FunctionResult) -> str:
-    parts = [f"<p>{prose(result.summary)}</p>"] if result.summary else []
+    parts = [f"<p>{prose(remark(result))}</p>"] if remark(result) else []
     parts += map(_finding, result.findings)
     if result.example:
         parts.append(_example(result.example))
@@ -71,7 +71,7 @@ def _finding(finding: Finding) -> str:
 def _example(example: Example) -> str:
     shown = {"Call": example.call, "Got": example.got, "Expected": example.expected}
     rows = "".join(
-        f'<div class="ag-row"><b>{label}</b><pre tabindex="0">{literal(text)}</pre></div>'
+        f'<div class="ag-row"><b>{label}</b><pre>{literal(text)}</pre></div>'
         for label, text in shown.items()
         if text
     )

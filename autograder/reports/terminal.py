@@ -10,7 +10,7 @@ from typing import TypeVar
 import click
 
 from autograder.base.results import FunctionResult, FunctionStatus, SubmissionResult, tidy
-from autograder.reports.text import SIGNS, WORDS, counted, one_line, points, safe
+from autograder.reports.text import SIGNS, WORDS, counted, one_line, points, remark, safe
 
 __all__ = [
     "function_text", "progress", "safe", "say", "show_class", "show_function", "show_progress",
@@ -39,7 +39,8 @@ def function_text(result: FunctionResult) -> str:
     return "\n".join([_heading(result), *_explanation(result)])
 
 
-def show_submission(title: str, result: SubmissionResult) -> None:
+def show_submission(title: str, result: SubmissionResult, explained: bool = True) -> None:
+    """Every function's verdict, or one line for each where they are not to be `explained`."""
     click.echo(f"{click.style(one_line(title), bold=True)}  {one_line(result.file)}".rstrip())
     for note in result.notes:
         say(f"Note: {note}")
@@ -49,7 +50,7 @@ def show_submission(title: str, result: SubmissionResult) -> None:
         return
     width = max((len(function.name) for function in result.functions), default=0)
     for function in result.functions:
-        lines = _explanation(function)
+        lines = _explanation(function) if explained else []
         click.echo("\n".join([_heading(function, width), *lines]))
         if lines and function is not result.functions[-1]:
             click.echo()
@@ -116,9 +117,9 @@ def progress(iterable: Iterable[T], total: int, label: str = "Grading") -> Itera
         yield from bar
 
 
-def say(text: str) -> None:
+def say(text: str, indent: str = "") -> None:
     """Print one of our messages, wrapped."""
-    click.echo(_wrapped(text))
+    click.echo(_wrapped(text, indent))
 
 
 def _section(title: str, entries: Sequence[str], most: int) -> None:
@@ -139,7 +140,7 @@ def _heading(result: FunctionResult, width: int = 0) -> str:
     state = click.style(WORDS[result.status], fg=COLOURS[result.status])
     heading = f"{_sign(result.status)}{name}  {state}"
     if result.status == "not_attempted":
-        return f"{heading}  {one_line(result.summary)}".rstrip()
+        return f"{heading}  {one_line(remark(result))}".rstrip()
     if result.status == "failed":
         return f"{heading}  {points(result.score, result.max_score)}"
     return heading
@@ -148,7 +149,7 @@ def _heading(result: FunctionResult, width: int = 0) -> str:
 def _explanation(result: FunctionResult) -> list[str]:
     if result.status == "not_attempted":
         return []
-    lines = [_wrapped(result.summary, INDENT)] if result.summary else []
+    lines = [_wrapped(remark(result), INDENT)] if remark(result) else []
     for finding in result.findings:
         lines.append(_wrapped(finding.text, INDENT))
         if place := finding.place:
@@ -159,17 +160,17 @@ def _explanation(result: FunctionResult) -> list[str]:
         shown = {"Call:": example.call, "Got:": example.got, "Expected:": example.expected}
         for label, text in shown.items():
             if text:
-                aligned = safe(text).replace("\n", f"\n{INDENT}{' ' * 12}")
+                aligned = _wrapped(text, INDENT + " " * 12, hanging="    ").lstrip()
                 lines.append(f"{INDENT}  {click.style(f'{label:<10}', bold=True)}{aligned}")
     if result.hint:
         lines.append(_wrapped(f"Hint: {result.hint}", INDENT))
     return lines
 
 
-def _wrapped(text: str, indent: str = "") -> str:
+def _wrapped(text: str, indent: str = "", hanging: str = "") -> str:
     width = max(40, min(shutil.get_terminal_size((100, 24)).columns - 1, 100))
     wrapper = textwrap.TextWrapper(
-        width, indent, indent, break_long_words=False, break_on_hyphens=False
+        width, indent, indent + hanging, break_long_words=False, break_on_hyphens=False
     )
     wrapped = "\n".join(map(wrapper.fill, safe(text).split("\n")))
     return re.sub(r"`[^`]+`", lambda code: click.style(code[0], fg="cyan"), wrapped)

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from autograder.base.results import FunctionStatus, tidy
+from autograder.base.results import FunctionResult, FunctionStatus, tidy
 
 # Every status has a sign and a word, so that none rests on colour alone.
 SIGNS: dict[FunctionStatus, str] = {
@@ -21,6 +21,7 @@ WORDS: dict[FunctionStatus, str] = {
 
 # Controls but for tab and newline, line separators, bidi overrides, and lone surrogates.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_STATUS_SENTENCE = re.compile(r"^`\w+` is (right|not right yet|not started yet)\. ?")
 _CODE = re.compile(r"`([^`\n]+)`")
 
 
@@ -42,6 +43,11 @@ def literal(text: str) -> str:
 def prose(text: str) -> str:
     """HTML for one of our messages, in which `backticks` mark code."""
     return _CODE.sub(r"<code>\1</code>", literal(text))
+
+
+def remark(result: FunctionResult) -> str:
+    """The summary, less an opening that only repeats the name and status shown above it."""
+    return _STATUS_SENTENCE.sub("", result.summary)
 
 
 def points(score: float, out_of: float) -> str:

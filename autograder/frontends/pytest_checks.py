@@ -1,0 +1,59 @@
+"""What the generated `test_<assignment>.py` calls, once for each function."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import pytest
+
+from autograder.base.errors import KitError
+from autograder.judging.judge import Hearing
+from autograder.judging.key import Key
+from autograder.judging.key_file import KEY_FILE
+from autograder.learning.debugging import traceback_of
+from autograder.learning.handouts import of_folder
+from autograder.learning.hints import require_exercise
+from autograder.learning.work import verdict
+from autograder.reports.text import safe
+from autograder.running.local import LocalLearner
+from autograder.running.program import Program
+from autograder.running.reading.files import gather
+from autograder.running.reading.submission import read
+
+
+def require(test_file: str, function: str) -> None:
+    """Fail the test unless `function`, in the work beside `test_file`, passes its checks."""
+    __tracebackhide__ = True
+    folder = Path(test_file).resolve().parent
+    try:
+        key = _key_in(folder)
+        require_exercise(key, function)
+        program = _work(folder, key, tuple(gather(folder).items()))
+    except KitError as error:
+        raise pytest.fail.Exception(safe(f"Not checked. {error}"), pytrace=False) from None
+    learner = LocalLearner(program, key.limits)
+    hearing = Hearing(key, learner, [function])
+    result = hearing.verdict(function)
+    if result.status == "passed":
+        return
+    message = result.message
+    if result.status == "failed":
+        message = "\n".join([message, *(f"Note: {note}" for note in program.notes)])
+    failure = pytest.fail.Exception(safe(message), pytrace=False)
+    if result.example:
+        trial = hearing.evidence(function).failing[0]
+        failure.__traceback__ = traceback_of(program, learner, function, trial)
+    raise failure
+
+
+def _key_in(folder: Path) -> Key:
+    if handout := of_folder(folder):
+        return handout.key
+    raise KitError(f"{folder / KEY_FILE} is missing. Copy it from the assignment as you got it.")
+
+
+@lru_cache(maxsize=1)
+def _work(folder: Path, key: Key, files: tuple[tuple[str, bytes], ...]) -> Program:
+    """The script or the notebook: whichever `autograder check` would count."""
+    programs = read(dict(files), key.names, key.name, folder)
+    counted = verdict(dict(files), key).file if len(programs) > 1 else ""
+    return next((program for program in programs if program.file == counted), programs[0])

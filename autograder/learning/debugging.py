@@ -1,0 +1,46 @@
+"""A traceback that leads a post-mortem debugger into the learner's own function."""
+
+import sys
+from traceback import walk_tb
+from types import FrameType, TracebackType
+
+from autograder.base.calls import Call
+from autograder.judging.evidence import Trial
+from autograder.running.local import LocalLearner
+from autograder.running.program import Program
+
+
+def traceback_of(
+    program: Program, learner: LocalLearner, name: str, trial: Trial
+) -> TracebackType | None:
+    """Where the function raised or, if it returned something wrong, where it returned."""
+    if trial.outcome.failure and (error := learner.errors.get(name)):
+        steps = list(walk_tb(error.__traceback__))
+    else:
+        frames = _entered(program, learner, Call(name, trial.case.args))
+        steps = [(frame, frame.f_lineno) for frame in frames]
+    traceback = None
+    for frame, line in reversed(steps):
+        if frame.f_code.co_filename in program.image.listings:
+            traceback = TracebackType(traceback, frame, frame.f_lasti, line)
+    return traceback
+
+
+def _entered(program: Program, learner: LocalLearner, call: Call) -> list[FrameType]:
+    """Repeats the call and keeps its frame, which holds on to its variables after it returns."""
+    frames: list[FrameType] = []
+    profiler = sys.getprofile()
+
+    def keep(frame: FrameType, event: str, _: object) -> None:
+        code = frame.f_code
+        if code.co_name == call.function and code.co_filename in program.image.listings:
+            frames.append(frame)
+            sys.setprofile(None)
+
+    if profiler is None:  # A profiler written in C could not be put back.
+        sys.setprofile(keep)
+        try:
+            learner.run([call])
+        finally:
+            sys.setprofile(None)
+    return frames

@@ -1,0 +1,100 @@
+"""Working out which assignment a piece of work belongs to, and where its checks are."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from autograder.authoring.lesson import stem
+from autograder.base import content
+from autograder.base.errors import KitError
+from autograder.judging.key import Key
+from autograder.judging.key_file import KEY_FILE, load_key
+
+_NAME_IN_KEY = re.compile(rb'"name"\s*:\s*"([^"]+)"')
+
+
+@dataclass(frozen=True)
+class Handout:
+    name: str
+    key_file: Path
+
+    @property
+    def key(self) -> Key:
+        return _load(self.key_file, self.key_file.stat().st_mtime_ns)
+
+    @property
+    def topic(self) -> str:
+        """The name without its number, which is what the assignment's files are called."""
+        return stem(self.name).lower()
+
+    def answers_to(self, name: str) -> bool:
+        """True for "01_diabetes", "diabetes", "01" and "1"."""
+        number = self.name.partition("_")[0]
+        return name.lower() in (self.name.lower(), self.topic, number, number.lstrip("0"))
+
+
+def handout_in(folder: Path) -> Handout | None:
+    key_file = folder / KEY_FILE
+    if not key_file.is_file():
+        return None
+    # Only the head is read, since most of the keys in reach are not the one wanted.
+    with key_file.open("rb") as file:
+        named = _NAME_IN_KEY.search(file.read(400))
+    return Handout(named[1].decode(errors="replace") if named else folder.name, key_file)
+
+
+def handouts_under(folder: Path) -> list[Handout]:
+    found = (handout_in(key_file.parent) for key_file in sorted(folder.glob(f"*/{KEY_FILE}")))
+    return [handout for handout in found if handout]
+
+
+def in_reach(folder: Path) -> list[Handout]:
+    """One handout for each name: that beside the work, else the workspace's, else the kit's."""
+    nearest: dict[str, Handout] = {}
+    for handout in _nearest_first(folder):
+        nearest.setdefault(handout.name, handout)
+    return sorted(nearest.values(), key=lambda handout: handout.name)
+
+
+def named(name: str, folder: Path) -> Handout:
+    handouts = in_reach(folder)
+    exact = [handout for handout in handouts if handout.name == name]
+    matches = exact or [handout for handout in handouts if handout.answers_to(name)]
+    if len(matches) > 1:
+        raise KitError(f"{name!r} could be any of {names_of(matches)}. Give the whole name.")
+    if not matches:
+        raise KitError(
+            f"There is no assignment called {name!r} here, only {names_of(handouts)}. "
+            f"For one of your course's own, put its {KEY_FILE} beside your work."
+        )
+    return matches[0]
+
+
+def of_folder(folder: Path) -> Handout | None:
+    """By the checks in the folder, or else by its name."""
+    return handout_in(folder) or mentioned_in(folder.name, folder)
+
+
+def mentioned_in(label: str, folder: Path) -> Handout | None:
+    """The one assignment that a name such as "Diabetes (2).ipynb" speaks of."""
+    matches = [handout for handout in in_reach(folder) if handout.topic in label.lower()]
+    return matches[0] if len(matches) == 1 else None
+
+
+def names_of(handouts: list[Handout]) -> str:
+    return ", ".join(handout.name for handout in handouts) or "none"
+
+
+def _nearest_first(folder: Path) -> Iterator[Handout]:
+    for above in (folder, *folder.parents):
+        if handout := handout_in(above):
+            yield handout
+        yield from handouts_under(above / "assignments")
+    yield from handouts_under(content.ASSIGNMENTS)
+
+
+@lru_cache(maxsize=16)
+def _load(key_file: Path, _modified: int) -> Key:
+    return load_key(key_file)
