@@ -118,7 +118,7 @@ class Loader:
     def _fill(self, namespace: dict[str, Any], file: str) -> None:
         stand_ins = {name: value for (home, name), value in self._stand_ins.items() if home == file}
         namespace.update(stand_ins)
-        functions = {}
+        functions: dict[str, object] = {}
         steps = [step for step in self._steps if step.file == file]
         # Cells are run in any order, so what came too early gets a second turn.
         for _ in range(2):

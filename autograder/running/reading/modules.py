@@ -8,7 +8,6 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from autograder.base.calls import Place
@@ -155,7 +154,7 @@ class Folder:
 
         def fit(file: str) -> tuple[bool, bool, int, int]:
             exact = f"/{file}".endswith(f"/{dotted.replace('.', '/')}.py")
-            shared = len(commonprefix([file.split("/"), importer.file.split("/")]))
+            shared = len({*PurePosixPath(file).parents} & {*PurePosixPath(importer.file).parents})
             return file.lower().endswith(".py"), exact, shared, -len(file)
 
         file = max(files, key=fit)

@@ -47,7 +47,8 @@ def compiled(node: ast.stmt) -> CodeType:
     """Annotations are left unevaluated, so they may name modules that are not installed."""
     flags = __future__.annotations.compiler_flag
     with warnings.catch_warnings(action="ignore"):
-        return compile(ast.Module([node], []), "", "exec", flags, dont_inherit=True, optimize=0)
+        code: CodeType = compile(ast.Module([node], []), "", "exec", flags, dont_inherit=True)
+    return code
 
 
 def fragments(text: str) -> list[Fragment]:
@@ -102,7 +103,8 @@ def _parse(lines: list[str], start: int, end: int, offset: int = 0) -> Fragment:
         except _REJECTED as error:
             failure = failure if retabbed else error
         else:
-            ast.increment_lineno(tree, first - 1) if first > 1 else None
+            if first > 1:
+                ast.increment_lineno(tree, first - 1)
             return Fragment(first, last, tree.body, retabbed=retabbed)
     line = min(first - 1 + (getattr(failure, "lineno", None) or 1), last)
     return Fragment(first, last, [], problem(failure, line))
@@ -159,9 +161,9 @@ def _statement_end(lines: list[str], start: int) -> int:
     header = _past_decorators(lines, start)
     for index in range(start, len(lines)):
         line = lines[index]
-        if index > header and not quote and _STARTS.match(line):
-            if (depth <= 0 and not continued) or _DEFINES.match(line):
-                return index
+        closed = (depth <= 0 and not continued) or _DEFINES.match(line)
+        if index > header and not quote and closed and _STARTS.match(line):
+            return index
         continued = False
         for token in _TOKENS.findall(line):
             if token == "\\":

@@ -181,7 +181,8 @@ class Scope:
         """The uses that reach beyond this scope, with its own aliases followed."""
         free = []
         for use in self.uses:
-            pending, followed = [use], set()
+            pending = [use]
+            followed: set[str] = set()
             while pending:
                 current = pending.pop()
                 root = current.path[0]
@@ -206,7 +207,8 @@ def last_name(node: ast.expr) -> str:
 
 def dotted(node: ast.expr) -> Use | None:
     """The dotted name that an expression reads, also where a string literal spells part of it."""
-    start, rest = node, []
+    start = node
+    rest: list[str] = []
     for _ in range(MAX_DEPTH):
         match node:
             case ast.Name(id=name):
