@@ -1,0 +1,64 @@
+"""Checks a derivation: the way in to this package."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from autograder.base.errors import KitError
+from autograder.derivations import chains, formulas, symbols, verdicts
+from autograder.derivations.glossary import interpret, rewrite_all
+from autograder.derivations.report import Report, Step
+from autograder.derivations.scripts import is_best, unstarred
+from autograder.derivations.story import Story
+from autograder.derivations.syntax import Node, Passage, UnclearError, symbol
+
+MAX_CHARACTERS = 1_000_000
+MAX_RELATIONS = 2_000
+
+
+def check(passages: Sequence[Passage]) -> Report:
+    if sum(len(passage.text) for passage in passages) > MAX_CHARACTERS:
+        raise KitError(f"The text is longer than {MAX_CHARACTERS:,} characters. Check it in parts.")
+    found: list[formulas.Formula] = []
+    declared: dict[str, symbols.Kind] = {}
+    unread = []
+    for passage in passages:
+        in_passage, declarations = formulas.find(passage)
+        found += in_passage
+        for body in declarations:
+            try:
+                declared |= symbols.declared(body)
+            except UnclearError as error:
+                unread.append(Step(body, body.text, verdicts.unclear(str(error), error.span)))
+    if unread:  # Every verdict could rest on a symbol that was meant differently.
+        return Report(tuple(unread), ())
+    every = chains.read(found)
+    if sum(len(chain.relations) for chain in every) > MAX_RELATIONS:
+        raise KitError(f"The text has more than {MAX_RELATIONS:,} steps. Check it in parts.")
+    glossary = interpret(every, declared)
+
+    def tell() -> Story:
+        story = Story(every, glossary)
+        with np.errstate(all="ignore"):
+            for chain in every:
+                story.follow(chain)
+        return story
+
+    story = tell()
+    if story.loss_is_hatted or any(
+        map(_differentiates_by_hat, (s for c in every for s in c.sides))
+    ):
+        # Some books write the loss itself with hats. There a hat marks no minimiser.
+        rewrite_all(every, _without_hat)
+        story = tell()
+    return Report(tuple(story.steps), tuple(story.notes))
+
+
+def _differentiates_by_hat(tree: Node) -> bool:
+    return any(
+        node.kind == "derivative" and is_best(node.args[1].base.text) for node in tree.walk()
+    )
+
+
+def _without_hat(node: Node) -> Node | None:
+    return symbol(unstarred(node.text), node.span) if node.kind == "symbol" else None

@@ -1,0 +1,31 @@
+"""The few things that only the prose before a formula can tell."""
+
+import re
+from enum import Enum
+
+from autograder.derivations.syntax import Span
+
+
+class Cue(Enum):
+    ONE_EXAMPLE = (
+        r"\b(one|single)\s+(training\s+|data\s+)?(example|sample|point|row|observation)"
+        r"|stochastic|SGD|单个|一个样本",
+        800,
+    )
+    ASSUMPTION = (
+        r"assum|suppos|\b(if|when|where|let|with)\b|cent(er|r)|orthonormal|orthogonal|normali[sz]"
+        r"|standardi[sz]|假设|假定|若|如果|正交",
+        160,
+    )
+    NEW_MEANING = (
+        r"absorb|column of ones|\bdrop|ignor|omit|without|convenien|redefin|instead|rescal"
+        r"|no (bias|intercept)|吸收|并入|忽略|省略|方便",
+        200,
+    )
+    CASE = (r"[<>≤≥]|\\[lg]eq?\b|\\neq?\b|positive|negative|zero|\bcase", 400)
+
+
+def precedes(cue: Cue, span: Span) -> bool:
+    pattern, reach = cue.value
+    before = span.passage.text[max(span.start - reach, 0) : span.start]
+    return bool(re.search(pattern, before, re.IGNORECASE))

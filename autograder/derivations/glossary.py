@@ -1,0 +1,236 @@
+"""Works out what a whole text means by its symbols, and reads its chains accordingly."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from autograder.derivations import notation
+from autograder.derivations.meaning import Interpreter
+from autograder.derivations.scripts import Namer, is_best, peel, spelling, unstarred
+from autograder.derivations.symbols import (
+    COUNTS,
+    DESIGN,
+    FRACTION,
+    NUMBER,
+    PARAMETER,
+    POSITIVE,
+    USUAL,
+    WEIGHTS,
+    Kind,
+)
+from autograder.derivations.syntax import NOTHING, ONE, ZERO, Chain, Node, UnclearError, symbol
+from autograder.derivations.vocabulary import LOSS_WORDS
+
+_LOSS_LETTERS = frozenset("LJECQSFRfglℓ")
+SLOPE = "𝑚"  # the m of y = mx + b
+
+
+def is_loss_name(name: str) -> bool:
+    return name.split("_")[0] in (LOSS_WORDS - {"RMSE"}) | _LOSS_LETTERS
+
+
+@dataclass(frozen=True)
+class Glossary:
+    kinds: Mapping[str, Kind]
+    # Parameters whose entry 0 is the intercept, so that the data starts with a column of ones.
+    from_zero: frozenset[str]
+    # Whether d counts that column too, as in a sum from 0 to d - 1.
+    counts_ones: bool
+
+    def having(self, trait: str) -> set[str]:
+        return {name for name, kind in self.kinds.items() if trait in kind.traits}
+
+    def uses_vectors(self, tree: Node) -> bool:
+        matrices = [name for name, kind in self.kinds.items() if kind.columns != "1"]
+        whole = self.from_zero.intersection(notation.bare_symbols(tree))
+        return bool(whole) or notation.uses_vectors(tree, _vectors(self.kinds), matrices)
+
+    def counted_features(self, tree: Node) -> int:
+        return notation.counted_features(tree, _vectors(self.kinds))
+
+
+def _vectors(kinds: Mapping[str, Kind]) -> set[str]:
+    return {name for name, kind in kinds.items() if kind.rows == "d" and kind.columns == "1"}
+
+
+def _nodes(chains: Sequence[Chain]) -> Iterator[Node]:
+    """Every node of the chains that say more than a setting such as `w_0 = 0`."""
+    for chain in chains:
+        is_setting = chain.sides[-1].kind == "number" and not chain.sides[0].has("derivative")
+        if not is_setting or chain.sides[0].base.kind != "symbol":
+            yield from (node for side in chain.sides for node in side.walk())
+
+
+def rewrite_all(chains: Sequence[Chain], rule: Callable[[Node], Node | None]) -> None:
+    for chain in chains:
+        chain.sides = [side.rewrite(rule) for side in chain.sides]
+
+
+def interpret(chains: Sequence[Chain], declared: Mapping[str, Kind]) -> Glossary:
+    """Replace the written sides of each chain by their meaning."""
+    kinds = {**USUAL, **declared}
+    heads = [chain.sides[0] for chain in chains if chain.relations]
+    defined = {peel(head).name for head in heads}
+    aliases = {"Y": "y"} | ({} if "W" in declared or _defines_w(chains) else {"W": "w"})
+    rewrite_all(chains, lambda n: _renamed(n, aliases))
+    namer = Namer(kinds, (side for chain in chains for side in chain.sides))
+    functions = {"h", *_functions(heads, kinds)}
+    namer.numbered = set(_numbered(heads, kinds))
+    interpreter = Interpreter(namer, functions | set(filter(is_loss_name, defined)) - set("gRESC"))
+    for chain in chains:
+        chain.sides = [_read(interpreter, side) for side in chain.sides]
+
+    _find_slope(chains)
+    kinds |= _implied_kinds(chains, kinds, declared, defined)
+    matrices = [name for name, kind in kinds.items() if kind.columns == "d" and name.isupper()]
+    rows = {name.lower(): name for name in matrices if name.lower() not in {*kinds, *defined, "x"}}
+    rewrite_all(chains, lambda node: _row_of_matrix(node, rows))
+    from_zero = _intercepts(chains, kinds)
+    for chain in chains:
+        chain.sides = notation.settle(chain.sides, _vectors(kinds), matrices)
+    counts_ones = any(
+        node.kind == "sum" and node.args[1] == ZERO and node.args[2].kind == "add"
+        for node in _nodes(chains)
+        if node.kind == "sum" and "d" in node.args[2].names
+    )
+    return Glossary(kinds, from_zero, counts_ones)
+
+
+def _read(interpreter: Interpreter, side: Node) -> Node:
+    if spelling(side) in ("dw", "db", "dθ"):  # as in code: the derivative of the loss
+        return Node("derivative", (NOTHING, side.args[1]), span=side.span)
+    try:
+        return interpreter.read(side)
+    except UnclearError as error:
+        return Node("unread", text=str(error), span=error.span or side.span)
+
+
+def _renamed(node: Node, names: Mapping[str, str]) -> Node | None:
+    return symbol(names[node.text], node.span) if node.is_symbol(*names) else None
+
+
+def _row_of_matrix(node: Node, matrices: Mapping[str, str]) -> Node | None:
+    if node.kind == "index" and (matrix := _renamed(node.args[0], matrices)):
+        return node.with_args(matrix, *node.args[1:])
+    return None
+
+
+def _defines_w(chains: Sequence[Chain]) -> bool:
+    """W is the weight vector in some blogs, and the matrix of row weights elsewhere."""
+    names = {name for chain in chains for side in chain.sides for name in side.names}
+    return bool(names & {"w", "θ", "β", "diag"})
+
+
+def _functions(heads: Sequence[Node], kinds: Mapping[str, Kind]) -> Iterator[str]:
+    for head in heads:
+        if head.kind == "product" and len(head.args) == 2 and head.args[1].kind == "brackets":
+            name = peel(head.args[0]).name
+            plain_arguments = all(peel(arg).name for arg in head.args[1].args)
+            if plain_arguments and name not in (*kinds, *COUNTS, "", "x", "∇", "∑"):
+                yield name
+
+
+def _numbered(heads: Sequence[Node], kinds: Mapping[str, Kind]) -> Iterator[str]:
+    for head in heads:
+        parts = peel(head.args[0] if head.kind == "product" else head)
+        if parts.below and parts.name and parts.core.text not in (*kinds, "x", "a", "c"):
+            if spelling(parts.below[0]).isdecimal():
+                yield f"{parts.name}_{spelling(parts.below[0])}"
+
+
+def _find_slope(chains: Sequence[Chain]) -> None:
+    def is_line(node: Node) -> bool:
+        terms = [term.args[0] if term.kind == "negative" else term for term in node.args]
+        return (
+            node.kind == "add"
+            and any(term.is_symbol("b", "c") for term in terms)
+            and any(
+                term.kind in ("multiply", "dot")
+                and term.args[0].is_symbol("m")
+                and term.args[1].base.is_symbol("x")
+                for term in terms
+            )
+        )
+
+    if any(map(is_line, _nodes(chains))):
+        rewrite_all(chains, lambda node: _renamed(node, {"m": SLOPE, "m*": f"{SLOPE}*"}))
+
+
+def _implied_kinds(
+    chains: Sequence[Chain],
+    kinds: Mapping[str, Kind],
+    declared: Mapping[str, Kind],
+    defined: set[str],
+) -> dict[str, Kind]:
+    """What is differentiated by or minimised over is a parameter; other arguments are numbers."""
+    implied: dict[str, Kind] = {}
+    for chain in chains:
+        head, last = chain.sides[0], chain.sides[-1]
+        for arg in head.args if head.kind == "call" and chain.relations else ():
+            if arg.kind == "symbol" and arg.text not in {*kinds, *defined, *COUNTS, "x"}:
+                implied[arg.text] = POSITIVE if arg.text in "tτγκδ" else NUMBER
+        columns = last.args[0].args if last.kind == "matrix" else last.args
+        if head.kind == "symbol" and last.kind in ("matrix", "tuple") and len(columns) == 2:
+            if columns[0] in (ONE, symbol("𝟏")) and columns[1].is_symbol("X"):
+                implied[head.text] = DESIGN
+    for node in _nodes(chains):
+        variables = node.args[1:] if node.kind in ("derivative", "optimum") else ()
+        if node.kind == "call" and is_loss_name(node.text):
+            variables = tuple(arg for arg in node.args if arg.is_symbol(*"aαβcu"))
+        if node.is_symbol(SLOPE, "α*", "a*", "c*", "u*"):
+            variables = (node,)
+        for name in (unstarred(variable.text) for variable in variables):
+            if name in ("α", "a", "c", "u", "k", SLOPE) or name in implied:
+                implied[name] = PARAMETER
+        if node.kind == "add" and SLOPE in node.names and "c" in node.names:
+            implied["c"] = PARAMETER
+    for node in _nodes(chains):
+        name = unstarred(node.base.text)
+        if node.kind == "index" and name in ("a", "b", "c") and node.args[1:] == (ONE,):
+            implied[name] = WEIGHTS
+        if node.kind == "multiply" and node.args[0].is_symbol("X") and node.args[1].is_symbol("b"):
+            implied["b"] = WEIGHTS
+        if node.kind == "multiply" and node.args[0].is_symbol(*"βγμρ"):
+            if (
+                node.args[1].names == {"v"}
+                or node.args[1].kind == "add"
+                and node.args[1].has("timed")
+            ):
+                implied[node.args[0].text] = FRACTION
+        if node.kind == "add" and {"A", "y"} <= node.names and "A" not in defined:
+            if any(term.kind == "multiply" and term.args[0].is_symbol("A") for term in node.walk()):
+                implied["A"] = DESIGN
+    if (
+        "γ" not in implied
+        and any(node.base.text == "γ" for node in _nodes(chains))
+        and "γ" not in defined
+    ):
+        implied["γ"] = POSITIVE
+    return {name: kind for name, kind in implied.items() if name not in declared}
+
+
+def _intercepts(chains: Sequence[Chain], kinds: dict[str, Kind]) -> frozenset[str]:
+    """Entry 0 is part of the vector, unless it is added to a product with the whole vector."""
+    inside, apart = set(), set()
+    vectors = _vectors(kinds)
+    for node in _nodes(chains):
+        if node.kind == "index" and node.args[1:] == (ZERO,):
+            inside.add(unstarred(node.base.text))
+        if node.kind == "sum" and node.args[1] == ZERO:
+            indexed = [n for n in node.walk() if n.kind == "index" and n.args[1].text == node.text]
+            inside |= {unstarred(each.base.text) for each in indexed}
+        if node.kind == "add":
+            whole = {unstarred(name) for name in notation.bare_symbols(node)}
+            for term in (term.args[0] if term.kind == "negative" else term for term in node.args):
+                for factor in term.args if "𝟏" in term.names else (term,):
+                    if factor.kind == "index" and factor.args[1:] == (ZERO,):
+                        apart |= {unstarred(factor.base.text)} & whole & vectors
+
+    def separate(node: Node) -> Node | None:
+        name = unstarred(node.base.text)
+        if node.kind == "index" and node.args[1:] == (ZERO,) and name in apart:
+            return symbol(name + "₀" + "*" * is_best(node.base.text), node.span)
+        return None
+
+    rewrite_all(chains, separate)
+    kinds |= {name + "₀": PARAMETER for name in apart}
+    return frozenset(inside & vectors - apart)

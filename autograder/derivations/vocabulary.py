@@ -1,0 +1,108 @@
+"""What each LaTeX command and sign stands for."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+GREEK = dict(
+    zip(
+        _NAMES := (
+            "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta Theta kappa lambda "
+            "mu nu xi pi rho sigma tau phi varphi chi psi omega Gamma Delta Lambda Sigma Phi Psi "
+            "Omega ell partial nabla sum prod infty"
+        ).split(),
+        "αβγδεεζηθθθκλμνξπρστφφχψωΓΔΛΣΦΨΩℓ∂∇∑∏∞",
+        strict=True,
+    )
+)
+
+# Token kind: its spellings. A relation's first spelling is the one that the checker sees.
+_SPELLINGS = {
+    "PLUS": "+",
+    "MINUS": "- − –",
+    "TIMES": r"\cdot \times \ast \bullet \cdotp * · × ⋅ ∗ @",
+    "ODOT": r"\odot \circ ⊙ ∘",
+    "SLASH": r"/ \div ÷",
+    "OPEN": r"( [ \{ \lbrack \lbrace （",
+    "CLOSE": r") ] \} \rbrack \rbrace ）",
+    "BEGIN": "{",
+    "END": "}",
+    "BAR": r"| \vert \lvert \rvert \mid",
+    "BARS": r"\| \Vert \lVert \rVert \parallel ‖ ∥",
+    "OPEN_ANGLE": r"\langle ⟨",
+    "CLOSE_ANGLE": r"\rangle ⟩",
+    "PRIME": r"' ′ ’",
+    "COMMA": ", ; ， ；",
+    "DOTS": r"\ldots \cdots \dots \dotsb \dotsc \vdots \ddots ... … ⋯",
+    "AMPERSAND": "& &amp;",
+    "ROW": r"\\ \cr \newline",
+    "GAP": r"\quad \qquad",
+    "PROSE": r"""\Rightarrow \Longrightarrow \implies \iff \Leftrightarrow \Longleftrightarrow
+        \therefore \because \forall \rightarrow \longrightarrow \to \Downarrow ⇒ ⟹ ⇔ → ∴ => 。""",
+}
+KINDS = {spelling: kind for kind, text in _SPELLINGS.items() for spelling in text.split()}
+RELATIONS = {
+    spelling: text.split()[0]
+    for text in (
+        "= ＝ ==",
+        r":= \coloneqq \triangleq \equiv \doteq ≔ ≡",
+        r"← \leftarrow \gets \longleftarrow",
+        r"< \lt &lt;",
+        r"> \gt &gt;",
+        r"≤ \le \leq \leqslant <=",
+        r"≥ \ge \geq \geqslant >=",
+        r"≠ \ne \neq !=",
+        r"∈ \in",
+        r"≈ \approx \simeq \sim \propto \ll \gg \succ \succeq \subset \subseteq \mapsto \perp",
+    )
+    for spelling in text.split()
+}
+NAME_SPELLINGS = {
+    **{f"\\{name}": letter for name, letter in GREEK.items()},
+    **dict.fromkeys((r"\top", r"\intercal", r"\T", r"\transpose", "⊤"), "T"),
+    r"\star": "*",
+    r"\prime": "'",
+    r"\dagger": "†",
+    r"\triangledown": "∇",
+    r"\bigtriangledown": "∇",
+    ":": ":",
+}
+
+IGNORED = _words(
+    r"""\left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \Biggl
+    \Biggr \, \; \: \! \> ~ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber
+    \notag \rm \bf \it \sf \cal \large \Large \small \thinspace \enspace \space \hfill \qed
+    \blacksquare \square \checkmark \strut"""
+)
+IGNORED_WITH_ARGUMENT = _words(
+    r"\tag \label \hspace \vspace \phantom \vphantom \hphantom \color \textcolor \eqref"
+)
+FONTS = _words(
+    r"""\mathbf \boldsymbol \bm \pmb \vec \mathcal \mathscr \mathbb \mathbbm \mathds \mathit \bold
+    \underline \boxed \mathop \mathrel \mathbin \smash \cancel \overrightarrow \ensuremath"""
+)
+WORD_FONTS = _words(
+    r"""\text \textrm \textbf \textit \textsf \texttt \textnormal \mbox \mathrm \mathsf \mathtt
+    \operatorname \intertext"""
+)
+FRACTIONS = _words(r"\frac \dfrac \tfrac \cfrac \nicefrac")
+ACCENTS = {
+    **dict.fromkeys((r"\hat", r"\widehat"), "\u0302"),
+    **dict.fromkeys((r"\bar", r"\overline"), "\u0304"),
+    **dict.fromkeys((r"\tilde", r"\widetilde"), "\u0303"),
+}
+HAT, BAR = ACCENTS[r"\hat"], ACCENTS[r"\bar"]
+
+FUNCTION_SPELLINGS = {"sgn": "sign", "ln": "log", "trace": "tr", "avg": "mean"}
+FUNCTION_SPELLINGS |= {"minimize": "argmin", "minimise": "argmin"}
+FUNCTIONS = _words("sign log exp max min diag tr mean cov var abs sum tanh sin cos")
+LOSS_WORDS = _words("MSE RMSE MAE RSS SSE SSR WMSE Loss loss Cost cost Error error")
+# Read as one word even when typed bare, where LaTeX would set a product of letters.
+BARE_WORDS = LOSS_WORDS | _words(
+    "TSS SST SS argmin argmax arg min max sign sgn diag mean Cov cov Var var log exp new old"
+)
+PROSE_WORDS = _words(
+    """where if for and or so then with when since because hence thus therefore otherwise else
+    all each every gives let set repeat until i.e. s.t. but as at by"""
+)

@@ -1,0 +1,25 @@
+"""`autograder derive`."""
+
+import json
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(file: Path, as_json: bool) -> int:
+    """Check a derivation written in LaTeX.
+
+    FILE is Markdown, LaTeX, a notebook or a lesson script.
+    """
+    from autograder.derivations import checker, display, sources
+    from autograder.reports.text import safe
+
+    report = checker.check(sources.read(file))
+    if as_json:
+        click.echo(json.dumps(report.as_json(), indent=2))
+    else:
+        click.echo("\n".join(map(safe, display.as_lines(report))))
+    return report.exit_status

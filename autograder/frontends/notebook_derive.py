@@ -1,0 +1,24 @@
+"""`autograder.derive(text)`, for notebooks and scripts."""
+
+import sys
+
+from autograder.base.errors import KitError
+from autograder.derivations import checker, display
+from autograder.derivations.report import Report
+from autograder.derivations.sources import from_string
+from autograder.reports.text import safe
+
+
+def derive(text: str) -> Report:
+    """Check each step of a derivation written in LaTeX, show the result, and return it."""
+    if not isinstance(text, str):
+        raise KitError('derive takes the derivation as a string: derive(r"$$ ... $$").')
+    report = checker.check([from_string(text)])
+    ipython = sys.modules.get("IPython")
+    lines = "\n".join(map(safe, display.as_lines(report)))
+    if ipython and getattr(ipython.get_ipython(), "kernel", None):
+        bundle = {"text/html": display.as_html(report), "text/plain": lines}
+        ipython.display.display(bundle, raw=True)
+    else:
+        print(lines)
+    return report
