@@ -1,0 +1,428 @@
+# %% [markdown]
+# # Linear regression from scratch: diabetes
+#
+# A clinic measured 442 people with diabetes, and a year later scored how far the disease had
+# progressed. Can the first visit predict that score? You will build a model that tries, with
+# nothing but numpy, and find out how far to trust it.
+#
+# There is one derivation, six short functions and one written question. Work from the top. Each
+# exercise is followed by a check, and the code after it uses what you wrote. When you are stuck,
+# `autograder.hint(your_function)` gives one hint at a time.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import autograder
+
+ASSIGNMENT = "01_diabetes"
+
+# %% [markdown]
+# ## 1. The data
+#
+# Each row is a patient: ten *features* (age, sex, body mass index, blood pressure and six blood
+# tests), then the *target*, which is the score.
+#
+# A model can only be judged on rows that it has not learned from. So before anything else we
+# shuffle the patients and lock a tenth of them away as a *test set*.
+
+# %%
+patients = np.loadtxt(autograder.data_path("diabetes.csv"), delimiter=",", skiprows=1)
+patients = np.random.RandomState(13).permutation(patients)
+
+# [:, -1:] keeps the targets as a column, of shape (m, 1). [:, -1] would flatten them.
+training_features, training_scores = patients[:397, :-1], patients[:397, -1:]
+held_out_features, held_out_scores = patients[397:, :-1], patients[397:, -1:]
+
+plt.figure()
+plt.scatter(training_features[:, 2], training_scores, s=12, alpha=0.6)
+plt.xlabel("Body mass index")
+plt.ylabel("Progression after a year")
+plt.title("One of the ten features: a trend, and a lot of noise")
+plt.show()
+
+# %% [markdown]
+# ## 2. The model and its loss
+#
+# With $m$ patients and $d$ features, the features form a table $X$ of shape (m, d), and the
+# targets a column $y$ of shape (m, 1). The model multiplies each feature by a *weight*, adds the
+# results up, and adds a *bias*. With the weights in a column $w$, it predicts all rows at once:
+#
+# $$\hat{y} = Xw + b$$
+#
+# To improve a model we need one number that says how bad it is. Our *loss* is the mean squared
+# error. Squaring stops misses in opposite directions from cancelling, and makes a big miss count
+# for much more than a small one.
+#
+# $$L = \frac{1}{m} \sum_{i=1}^{m} (\hat{y}_i - y_i)^2 = \frac{1}{m} \|Xw + b - y\|^2$$
+#
+# ## 3. Which way is downhill?
+#
+# The derivative of the loss says what a small rise in a parameter would do to it. Start with a
+# model that uses only the first feature, so that it has one weight:
+#
+# $$\ell = \frac{1}{m} \sum_{i=1}^{m} (w_1 x_{i1} + b - y_i)^2$$
+#
+# The derivative of a sum is the sum of the derivatives. For each term, the chain rule gives twice
+# the bracket, times the derivative of the bracket:
+#
+# $$
+# \begin{aligned}
+# \frac{\partial \ell}{\partial w_1}
+# &= \frac{1}{m} \sum_{i=1}^{m} 2 (w_1 x_{i1} + b - y_i)
+#    \frac{\partial}{\partial w_1} (w_1 x_{i1} + b - y_i) \\
+# &= \frac{2}{m} \sum_{i=1}^{m} (w_1 x_{i1} + b - y_i) \, x_{i1}
+# \end{aligned}
+# $$
+#
+# Read it aloud: each patient votes with their error, and a large feature makes the vote louder.
+#
+# **Your turn.** Derive $\frac{\partial L}{\partial w}$ and $\frac{\partial L}{\partial b}$ for all
+# $d$ features. The first is a column with one entry for each weight, called the *gradient*. Find
+# one entry, then look for the matrix product that gives them all; the shapes will guide you. Write
+# LaTeX between double dollar signs, in as many steps as you like. Every step is checked.
+
+# %%
+derivation = r"""
+$$L = \frac{1}{m} \|Xw + b - y\|^2$$
+
+% Write your steps here.
+"""
+
+# %%
+autograder.derive(derivation)
+
+# %% [markdown]
+# ## 4. From maths to code
+#
+# Descent has to start somewhere. This loss is a bowl, with no false bottom to get stuck in, so
+# zeros will do.
+
+
+# %%
+def initialize_params(dims):
+    """Return w, b: zeros of shape (dims, 1), a column and not a flat array, and the number 0."""
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+# %%
+autograder.check(initialize_params)
+
+# %% [markdown]
+# Now turn your derivation into code. In numpy, `@` is the matrix product, `*` multiplies entry by
+# entry, and `.T` transposes.
+#
+# Watch the shapes. A column of shape (m, 1) minus a flat array of shape (m,) is not an error:
+# numpy quietly makes an (m, m) table of every pair, and all that follows is wrong.
+
+
+# %%
+def linear_loss(X, y, w, b):
+    """Return y_hat, loss, dw, db for the model with weights w and bias b.
+
+    X is (m, d) and may hold integers, y is (m, 1), w is (d, 1) and b is a number.
+
+    y_hat: the predictions, (m, 1)
+    loss:  the mean squared error L, a number
+    dw:    the derivative of L with respect to w, (d, 1)
+    db:    the derivative of L with respect to b, a number
+
+    Do not change the arguments, or call a library that does the exercise (scikit-learn).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+# %%
+autograder.check(linear_loss)
+
+# %% [markdown]
+# ## 5. Gradient descent
+#
+# The gradient points uphill, so take a small step the other way, and repeat. The *learning rate*
+# $\alpha$ sets the size of the step. One step that uses every row is an *epoch*.
+#
+# $$w \leftarrow w - \alpha \frac{\partial L}{\partial w}$$
+#
+# $$b \leftarrow b - \alpha \frac{\partial L}{\partial b}$$
+#
+# Both derivatives are taken at the same point, before either parameter moves.
+
+
+# %%
+def train(X, y, learning_rate, epochs):
+    """Start from zeros and take exactly `epochs` steps of gradient descent, each on all rows.
+
+    X is (m, d) and may hold integers, y is (m, 1), and epochs is at least 1.
+    Return loss_list, loss, params, grads:
+
+    loss_list: one loss for each step, recorded either before or after its update
+    loss:      the last entry of loss_list
+    params:    {"w": (d, 1), "b": a number}, after the last step
+    grads:     {"dw": (d, 1), "db": a number}, the gradient that the last step used
+
+    Do not change the arguments, or call a library that does the exercise (scikit-learn, lstsq).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+# %%
+autograder.check(train)
+
+# %% [markdown]
+# A trained model is just its parameters. Use them on any rows, seen before or not.
+
+
+# %%
+def predict(X, params):
+    """Return the predictions for the rows of X, as a column of shape (m, 1).
+
+    X is (m, d) and may hold integers. params is {"w": (d, 1), "b": a number}.
+    Do not change the arguments, or call a library that does the exercise (scikit-learn).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+# %%
+autograder.check(predict)
+
+# %% [markdown]
+# Time to train. Here are two learning rates, both tiny, on the features as they were measured.
+# (With matrix products, each cell below takes about a second. With loops over the rows, which are
+# just as right, expect to wait.)
+
+# %%
+plt.figure()
+for raw_rate, raw_epochs in [(0.000015, 20), (0.00001, 300)]:
+    raw_curve = np.ravel(train(training_features, training_scores, raw_rate, raw_epochs)[0])
+    plt.semilogy(raw_curve, label=f"learning rate {raw_rate:f}")
+plt.axhline(2846.48, color="black", linestyle="--", label="the lowest loss possible")
+plt.ylim(2500, 100_000)
+plt.xlabel("Epoch")
+plt.ylabel("Training loss")
+plt.title("Raw features: explode or crawl")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+# ## 6. Why scaling matters
+#
+# One rate explodes, and one that is barely smaller crawls. Your code is not at fault. Cholesterol
+# is near 190 while sex is 1 or 2, so the bowl is really a long, narrow valley. A step small enough
+# for its steep walls gets nowhere along its floor.
+#
+# The cure is to *standardize*: give every column a mean of 0 and a standard deviation of 1.
+#
+# $$\mu_j = \frac{1}{m} \sum_{i=1}^{m} x_{ij}$$
+#
+# $$\sigma_j = \sqrt{\frac{1}{m} \sum_{i=1}^{m} (x_{ij} - \mu_j)^2}$$
+#
+# $$z_{ij} = \frac{x_{ij} - \mu_j}{\sigma_j}$$
+
+
+# %%
+def standardize(X):
+    """Return Z, mu, sigma: X standardized column by column, and the statistics that did it.
+
+    X is (m, d) and may hold integers.
+
+    Z:     (m, d); a constant column becomes zeros
+    mu:    the d means
+    sigma: the d population standard deviations (divide by m, not by m - 1); for a constant
+           column it is not checked, and is best returned as 1
+
+    Do not change X, or call a library that does the exercise (scikit-learn, scipy.stats).
+    np.mean and np.std are fine.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+# %%
+autograder.check(standardize)
+
+# %% [markdown]
+# Now race three versions of the same data. The middle one is the form in which scikit-learn ships
+# it: centred, but with every column shrunk to a standard deviation of about 0.05.
+
+# %%
+standardized_features = np.asarray(standardize(training_features)[0], dtype=float)
+shrunken_features = np.asarray(standardize(patients[:, :-1])[0], dtype=float)[:397] / np.sqrt(442)
+
+plt.figure()
+for entrant, entrant_features, entrant_rate in [
+    ("raw", training_features, 0.00001),
+    ("scikit-learn's form", shrunken_features, 0.0005),
+    ("standardized", standardized_features, 0.2),
+]:
+    entrant_curve = np.ravel(train(entrant_features, training_scores, entrant_rate, 1000)[0])
+    plt.loglog(range(1, 1001), entrant_curve, label=f"{entrant}, learning rate {entrant_rate:g}")
+    print(f"{entrant:>20}: loss {entrant_curve[-1]:.2f} after 1000 epochs")
+plt.axhline(2846.48, color="black", linestyle="--", label="the lowest loss possible")
+plt.xlabel("Epoch")
+plt.ylabel("Training loss")
+plt.title("The same patients and the same code, scaled three ways")
+plt.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15))
+plt.tight_layout()
+plt.show()
+
+# %% [markdown]
+# Standardized, descent does more in ten epochs than the others do in a thousand.
+#
+# ## 7. A model you can reuse
+#
+# The weights now belong to standardized features. New rows must be scaled too, and with the mean
+# and standard deviation of the *training* rows, or the same patient would get different numbers
+# in different company. A small class keeps those statistics together with the weights.
+
+
+# %%
+class DescentRegressor:
+    def __init__(self, learning_rate=0.2, epochs=3000):
+        self.learning_rate = learning_rate
+        self.epochs = epochs
+
+    def fit(self, features, scores):
+        scaled, centre, spread = standardize(features)
+        self.centre, self.spread = np.ravel(centre), np.ravel(spread)
+        scaled = np.asarray(scaled, dtype=float)
+        _, _, learned, _ = train(scaled, scores, self.learning_rate, self.epochs)
+        self.learned = {"w": np.asarray(learned["w"]), "b": np.ravel(learned["b"])[0]}
+        return self
+
+    def predict(self, features):
+        return np.asarray(predict((features - self.centre) / self.spread, self.learned))
+
+    def error(self, features, scores):
+        misses = np.ravel(self.predict(features)) - np.ravel(scores)
+        return np.linalg.norm(misses) ** 2 / len(misses)
+
+
+diabetes_model = DescentRegressor().fit(training_features, training_scores)
+
+plt.figure()
+plt.scatter(held_out_scores, diabetes_model.predict(held_out_features), label="a test patient")
+plt.axline((150, 150), slope=1, color="black", linestyle="--", label="a perfect prediction")
+plt.xlabel("True score")
+plt.ylabel("Predicted score")
+plt.title("Patients the model has never seen")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+# ## 8. Did it reach the bottom? Least squares
+#
+# The predictions follow the truth, loosely. Is that the best a linear model can do, or did descent
+# stop early? For this loss we can know, because the bottom of the bowl is where every derivative
+# is zero, and those equations can be solved. Go back to one feature, with its mean $\mu_1$ and the
+# mean target $\bar{y}$:
+#
+# $$\ell = \frac{1}{m} \sum_{i=1}^{m} (w_1 x_{i1} + b - y_i)^2$$
+#
+# Setting the derivative for the bias to zero says that the best line passes through the point of
+# means. Put that into the derivative from section 3, set it to zero too, and solve for the slope:
+#
+# $$
+# w_1^* = \frac{\sum_{i=1}^{m} (x_{i1} - \mu_1)(y_i - \bar{y})}{\sum_{i=1}^{m} (x_{i1} - \mu_1)^2}
+# $$
+#
+# $$b^* = \bar{y} - w_1^* \mu_1$$
+#
+# For many features, give $X$ a column of ones. The bias is then one more weight, and all the
+# parameters fit in a single column $\theta$:
+#
+# $$E(\theta) = \frac{1}{m} \|X\theta - y\|^2$$
+#
+# The same reasoning gives one linear equation for each parameter, and so the *closed form*:
+#
+# $$X^T X \theta = X^T y$$
+#
+# $$\theta^* = (X^T X)^{-1} X^T y$$
+#
+# You will code it in the next lesson. Here are its results on our split, beside yours.
+
+# %%
+descent_training_error = diabetes_model.error(training_features, training_scores)
+descent_test_error = diabetes_model.error(held_out_features, held_out_scores)
+
+print("Mean squared error   training      test")
+print(f"your descent         {descent_training_error:8.2f}  {descent_test_error:8.2f}")
+print("the closed form       2846.48   3021.11")
+print("a popular tutorial    3890.10   4336.77")
+
+# %% [markdown]
+# The tutorial in the last row uses the same patients and the same split, in scikit-learn's form. It
+# takes 99,999 steps of size 0.0005, sees a loss curve that looks flat, and concludes that the data
+# does not suit a linear model. Keep it in mind for the question at the end.
+#
+# ## 9. Cross-validation
+#
+# Our test error rests on 45 patients, and another 45 would give another number. *k-fold
+# cross-validation* uses everyone: deal the rows into k folds, and let each fold in turn be the
+# *validation* set for a model trained on the rest.
+
+
+# %%
+def k_fold(data, k, randomize=True, seed=0):
+    """Return k pairs (training rows, validation rows), each a 2-D array of rows of `data`.
+
+    - Every row is validated exactly once, and a pair's training rows are all the others.
+      `data` may hold equal rows: each of them counts.
+    - The sizes of the validation sets differ by at most one.
+    - With randomize=True the rows are shuffled. The same seed gives the same folds, and another
+      seed gives other folds.
+    - With randomize=False nothing is shuffled: rows keep their order, whatever the seed.
+
+    Do not change `data`, or call a library that does the exercise (scikit-learn).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+# %%
+autograder.check(k_fold)
+
+# %% [markdown]
+# Each fold gets a fresh model, which learns its scaling from its own training rows alone. Scaling
+# the whole table first would let the validation rows leak into training.
+
+
+# %%
+def cross_validated_errors(table):
+    errors = []
+    for kept, left_out in k_fold(table, 5):
+        kept, left_out = np.asarray(kept, dtype=float), np.asarray(left_out, dtype=float)
+        model = DescentRegressor(epochs=500).fit(kept[:, :-1], kept[:, -1:])
+        errors.append(model.error(left_out[:, :-1], left_out[:, -1:]))
+    return errors
+
+
+five_errors = cross_validated_errors(patients)
+
+plt.figure()
+plt.bar(range(1, 6), five_errors)
+plt.axhline(np.mean(five_errors), color="black", label=f"their mean: {np.mean(five_errors):.0f}")
+plt.axhline(patients[:, -1].var(), color="tab:red", label="always guessing the mean score")
+plt.xlabel("Fold")
+plt.ylabel("Validation error")
+plt.title("Five estimates of the error on new patients")
+plt.legend(loc="upper right", bbox_to_anchor=(1, 0.92))
+plt.show()
+
+# %% [markdown]
+# The model removes about half of the squared error of a blind guess. The rest is beyond any
+# weighted sum of these ten measurements.
+#
+# ## 10. A question to finish
+#
+# The tutorial in section 8 stops at a training error of 3890.10 and blames the data. In a few
+# sentences: which evidence in this lesson shows that it is wrong, what really happened, and what
+# would you change?
+
+# %% [markdown]
+# **Your answer**
+#
+# YOUR ANSWER HERE

@@ -1,0 +1,152 @@
+"""Making an answer key, by running an assignment's checks through its reference and mistakes."""
+
+import hashlib
+import inspect
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring.alterations import Args, alterations
+from autograder.authoring.api import Case
+from autograder.authoring.draw import Draw
+from autograder.authoring.settings import SETTINGS_FILE, Settings
+from autograder.authoring.source import Function, Source, blaming
+from autograder.base.calls import Limits
+from autograder.base.errors import KitError
+from autograder.base.results import Finding
+from autograder.judging.comparison import allowance, disturb
+from autograder.judging.contract import Exercise, Values
+from autograder.judging.key import ExerciseKey, Expectation, Key, RecordedCase, Rival
+from autograder.judging.outputs import unpack
+
+DISTURBANCES = (1, 2, 3, 4)
+
+
+def record(source: Source, settings: Settings, seed: int | None = None) -> Key:
+    """The visible key or, given a seed, the hidden one."""
+    if unknown := settings.points.keys() - source.reference.keys():
+        raise KitError(f"{SETTINGS_FILE}: {source.name} has no function called {min(unknown)}.")
+    entries = {}
+    with blaming(source.folder):
+        for exercise in source.exercises:
+            priced = replace(exercise, points=settings.points.get(exercise.name, exercise.points))
+            entries[exercise.name] = Recorder(source, priced, settings.tolerance).record(seed)
+    limits = Limits(settings.seconds, int(settings.megabytes))
+    digest = hashlib.sha256(repr((settings, seed)).encode())
+    for path in source.files():
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    stand_ins = {} if seed is None else source.reference
+    return Key(source.name, source.title, entries, limits, digest.hexdigest(), stand_ins)
+
+
+class Recorder:
+    def __init__(self, source: Source, exercise: Exercise, tolerance: float) -> None:
+        self.source, self.exercise, self.tolerance = source, exercise, tolerance
+        self.reference = source.reference[exercise.name]
+
+    def record(self, seed: int | None) -> ExerciseKey:
+        cases = list(self._cases(None, "visible"))
+        if seed is not None:
+            cases += self._cases(seed, "visible", "hidden")
+        if not self.exercise.returns:
+            return ExerciseKey(self.exercise, cases)
+        mistakes = [
+            self._rival(_finding(mistake), cases, mistake, lambda args: args)
+            for mistake in self.source.tagged(self.exercise.name, "mistake")
+            if mistake.__doc__
+        ]
+        altered = [
+            self._rival(finding, cases, self.reference, alter)
+            for finding, alter in alterations(self.exercise, cases[0].args)
+        ]
+        return ExerciseKey(self.exercise, cases, mistakes, altered)
+
+    def _cases(self, seed: int | None, *roles: str) -> Iterator[RecordedCase]:
+        right = [self.reference, *self.source.tagged(self.exercise.name, "convention")]
+        for check in self.source.tagged(self.exercise.name, *roles):
+            draw = Draw(f"{seed} {self.exercise.name} {check.__name__}", short=seed is None)
+            cases = list(check(draw) or ()) if inspect.isgeneratorfunction(check) else []
+            if not cases or not all(isinstance(case, Case) for case in cases):
+                raise self.source.fault("checks.py", f"make {check.__name__} yield Case(...)")
+            for case in cases:
+                args = _mapped(case.args, lambda array: array)
+                conventions = [self._expect(function, case, check.__name__) for function in right]
+                title = " ".join(check.__doc__.split())
+                yield RecordedCase(title, args, conventions, check.tag.edge, seed is not None)
+
+    def _expect(self, function: Function, case: Case, check: str) -> Expectation:
+        if not self.exercise.returns:
+            return Expectation({}, {})
+        try:
+            returned = self._run(function, case.args)
+        except Exception as error:
+            problem = f"{function.__name__} raises {error!r} on a case from {check}; fix either"
+            raise self.source.fault("checks.py", problem) from error
+        labels = [output.label for output in self.exercise.returns]
+        if unknown := {*case.truth, *case.ungraded} - set(labels):
+            raise self.source.fault("checks.py", f"in {check}, {min(unknown)} is not in {labels}")
+        disturbed = [
+            self._try(function, _mapped(case.args, lambda a, at=at: disturb(a, at, self.tolerance)))  # type: ignore[misc]
+            for at in DISTURBANCES
+        ]
+        values, allowed = {}, {}
+        for label in labels:
+            if label not in returned or not np.isfinite(returned[label]).all():
+                problem = f"in {check}, {function.__name__} returns no finite {label}"
+                raise self.source.fault("exercises.py", f"{problem}; match `returns` to the lesson")
+            if case.ungraded.get(label) is True:
+                continue
+            value = np.array(returned[label])
+            if label in case.ungraded:
+                value[case.ungraded[label]] = np.nan
+            nearby = [v[label] for v in disturbed if label in v and v[label].shape == value.shape]
+            allowed[label] = allowance(value, nearby, self.tolerance)
+            values[label] = np.reshape(case.truth.get(label, value), value.shape).astype(float)
+        return Expectation(values, allowed)
+
+    def _run(self, function: Function, args: Args) -> Values:
+        with warnings.catch_warnings(action="ignore"):
+            return unpack(self.exercise, function(*deepcopy(args)))[0]
+
+    def _try(self, function: Function, args: Args) -> Values:
+        with suppress(Exception):  # Wrong code may raise, which leaves that case unknown.
+            return self._run(function, args)
+        return {}
+
+    def _rival(
+        self,
+        finding: Finding,
+        cases: Sequence[RecordedCase],
+        function: Function,
+        alter: Callable[[Args], Args],
+    ) -> Rival:
+        # On demand: most rivals are ruled out by their first case, or never consulted.
+        @cache
+        def results(index: int) -> Values:
+            return self._try(lambda *args: function(*alter(args)), cases[index].args)
+
+        return Rival(finding, results)
+
+
+def _finding(mistake: Any) -> Finding:
+    text, _, hint = inspect.cleandoc(mistake.__doc__).partition("\n\n")
+    return Finding(mistake.tag.id, " ".join(text.split()), " ".join(hint.split()))
+
+
+def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy as plain data, with `change` applied to every real number and array of them."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, np.ndarray):
+        return np.array(change(value) if value.dtype.kind == "f" else value, order="C")
+    if isinstance(value, dict):
+        return {name: _mapped(item, change) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_mapped(item, change) for item in value)
+    return float(change(value)) if isinstance(value, float) else value

@@ -1,0 +1,160 @@
+"""Loading an assignment's hand-written folder."""
+
+import inspect
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from autograder.authoring import lesson
+from autograder.authoring.variants import Variant, as_variant
+from autograder.base import content
+from autograder.base.errors import KitError
+from autograder.judging.contract import Exercise
+from autograder.running.reading.slicing import needed_source
+
+Function = Callable[..., Any]
+FILES = ("lesson.py", "exercises.py", "checks.py", "mistakes.py", "alternatives.py")
+
+
+def import_solutions(module: str) -> ModuleType:
+    """Imports `solutions.<module>` from the installed kit, wherever that is."""
+    _package("solutions", content.SOLUTIONS)
+    return import_module(f"solutions.{module}")
+
+
+def _package(name: str, folder: Path) -> None:
+    package = sys.modules.setdefault(name, ModuleType(name))
+    if str(folder) not in (path := list(getattr(package, "__path__", []))):
+        package.__path__ = [*path, str(folder)]
+
+
+@contextmanager
+def blaming(folder: Path) -> Iterator[None]:
+    """Turns an exception in an author's code into one line that names the file."""
+    try:
+        yield
+    except KitError:
+        raise
+    except SyntaxError as error:
+        raise KitError(f"{error.filename}, line {error.lineno}: {error.msg}.") from error
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if Path(frame.filename).is_relative_to(folder)]
+        place = f"{theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else folder
+        raise KitError(f"{place}: {type(error).__name__}: {error}") from error
+
+
+class Source:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.name = folder, folder.name
+        for file in FILES:
+            if not (folder / file).is_file():
+                raise KitError(f"{folder / file} is missing. `autograder new` writes an example.")
+        with blaming(folder):
+            self.lesson = (folder / "lesson.py").read_text(encoding="utf-8-sig")
+            self._load()
+        self._validate()
+
+    def _load(self) -> None:
+        package = f"solutions.{self.name}"
+        for stale in [name for name in sys.modules if f"{name}.".startswith(f"{package}.")]:
+            del sys.modules[stale]
+        _package("solutions", content.SOLUTIONS)
+        _package("solutions", self.folder.parent)
+        _package(package, self.folder)
+        declared = self._declared = import_module(f"{package}.exercises")
+        exercises = getattr(declared, "EXERCISES", None)
+        if not exercises or not all(isinstance(exercise, Exercise) for exercise in exercises):
+            raise self.fault("exercises.py", "set EXERCISES to a list of Exercise(...)")
+        solved = sys.modules[f"{package}.lesson"] = self._solved([e.name for e in exercises])
+        self.reference: dict[str, Function] = {e.name: vars(solved)[e.name] for e in exercises}
+        self.exercises: list[Exercise] = [
+            replace(e, parameters=list(inspect.signature(self.reference[e.name]).parameters))
+            for e in exercises
+        ]
+        self._own = [import_module(f"{package}.{Path(file).stem}") for file in FILES[2:]]
+        self._modules = [*getattr(declared, "SHARED", ()), *self._own]
+
+    def _solved(self, names: list[str]) -> ModuleType:
+        """The lesson's functions, without running its demonstrations."""
+        path = self.folder / "lesson.py"
+        compile(self.lesson, path, "exec")
+        module = ModuleType(f"solutions.{self.name}.lesson")
+        exec(compile(needed_source(self.lesson, names), "<reference>", "exec"), vars(module))
+        if missing := [name for name in names if not callable(vars(module).get(name))]:
+            raise self.fault("lesson.py", f"define {missing[0]}, which exercises.py lists")
+        return module
+
+    def _validate(self) -> None:
+        for function in (function for module in self._own for function in _tagged_in(module)):
+            if (name := function.tag.exercise) not in self.reference:
+                file = Path(function.__code__.co_filename).name
+                raise self.fault(file, f"{function.__name__} is for {name!r}: no such exercise")
+        for exercise in self.exercises:
+            name, checks = exercise.name, self.tagged(exercise.name, "visible", "hidden")
+            if not exercise.returns and not exercise.rule:
+                raise self.fault("exercises.py", f"give {name} `returns`, a `rule`, or both")
+            if exercise.returns and not any(output.share > 0 for output in exercise.returns):
+                raise self.fault("exercises.py", f"give an output of {name} a share above 0")
+            if not exercise.hints:
+                raise self.fault("exercises.py", f"give {name} some `hints`")
+            for role in ("visible", "hidden"):
+                if not self.tagged(name, role):
+                    raise self.fault("checks.py", f'add a check marked @{role}("{name}")')
+            if untitled := [check.__name__ for check in checks if not check.__doc__]:
+                raise self.fault("checks.py", f"give {untitled[0]} a docstring, which is its title")
+
+    def files(self) -> list[Path]:
+        """Everything that decides a verdict: the folder, and what it imports from `solutions`."""
+        found = {"solutions.lesson": self.folder / "lesson.py"}
+        waiting = [self._declared, *self._modules]
+        while waiting:
+            module = waiting.pop()
+            name, file = module.__name__, getattr(module, "__file__", None)
+            if file and name.startswith("solutions.") and name not in found:
+                found[name] = Path(file)
+                waiting += filter(None, map(_home, vars(module).values()))
+        return [found[name] for name in sorted(found)]
+
+    def fault(self, file: str, fix: str) -> KitError:
+        return KitError(f"{self.folder / file}: {fix}.")
+
+    def tagged(self, exercise: str, *roles: str) -> list[Any]:
+        """An exercise's checks, mistakes or alternatives, in the order they were written."""
+        return [
+            function
+            for module in self._modules
+            for function in _tagged_in(module)
+            if function.tag.exercise == exercise and function.tag.role in roles
+        ]
+
+    @property
+    def title(self) -> str:
+        return lesson.title(self.lesson) or self.name
+
+    def solved_script(self) -> str:
+        return lesson.solved(self.lesson)
+
+    @cached_property
+    def variants(self) -> list[Variant]:
+        """Each known mistake and valid alternative, as a whole script."""
+        return [
+            as_variant(function, self.solved_script())
+            for name in self.reference
+            for function in self.tagged(name, "mistake", "alternative", "convention")
+        ]
+
+
+def _tagged_in(module: ModuleType) -> list[Any]:
+    return [f for f in vars(module).values() if inspect.isfunction(f) and hasattr(f, "tag")]
+
+
+def _home(value: Any) -> ModuleType | None:
+    return value if inspect.ismodule(value) else sys.modules.get(getattr(value, "__module__", ""))

@@ -1,0 +1,50 @@
+"""A mistake or an alternative, written into the solved script in place of the right function."""
+
+import ast
+import inspect
+import re
+from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from autograder.running.reading.slicing import needed_source
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    function: str  # The exercise that it replaces.
+    mistake: str  # Its id, or empty for a right answer.
+    script: str
+
+
+def as_variant(function: Any, solved: str) -> Variant:
+    exercise = function.tag.exercise
+    code = needed_source(_as_learner_code(inspect.getmodule(function)), [function.__name__])
+    lines = solved.split("\n")
+    start, end = _function_lines(solved)[exercise]
+    # A variant may be written as a small change to the right function's result.
+    if (wrapped := re.sub(rf"\b{exercise}\(", f"first_{exercise}(", code)) != code:
+        right = "\n".join(lines[start:end]).replace(f"def {exercise}(", f"def first_{exercise}(")
+        code = f"{right}\n\n\n{wrapped}"
+    lines[start:end] = [code.replace(f"def {function.__name__}(", f"def {exercise}(").rstrip()]
+    return Variant(function.__name__, exercise, function.tag.id, "\n".join(lines))
+
+
+@cache
+def _function_lines(script: str) -> dict[str, tuple[int, int | None]]:
+    functions = (node for node in ast.parse(script).body if isinstance(node, ast.FunctionDef))
+    return {node.name: (node.lineno - 1, node.end_lineno) for node in functions}
+
+
+@cache
+def _as_learner_code(module: ModuleType) -> str:
+    """Without the tags, the explanations, and the import of what the script already defines."""
+    tree = ast.parse(inspect.getsource(module))
+    tree.body = [node for node in tree.body if not getattr(node, "level", 0)]
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and hasattr(vars(module)[node.name], "tag"):
+            node.decorator_list = node.decorator_list[1:]
+            node.body = node.body[1:] if ast.get_docstring(node) else node.body
+    return ast.unparse(tree)

@@ -1,0 +1,105 @@
+"""Proving that an assignment grades as its author means it to."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+
+from autograder.authoring import lesson
+from autograder.authoring.build import generate, outdated
+from autograder.authoring.notebooks import dump_notebook, to_notebook
+from autograder.authoring.project import Project
+from autograder.authoring.variants import Variant
+from autograder.base.results import FunctionResult
+from autograder.judging.judge import Hearing
+from autograder.judging.key import Key
+from autograder.judging.submission import judge_files
+from autograder.running.local import LocalLearner
+from autograder.running.reading.submission import read
+
+
+@dataclass
+class Proof:
+    """Margins are errors in units of the tolerance, each with the answer that had it."""
+
+    problems: list[str] = field(default_factory=list)
+    mistakes: int = 0
+    alternatives: int = 0
+    worst_right: tuple[float, str] = (0.0, "")
+    nearest_wrong: tuple[float, str] = (math.inf, "")
+
+
+def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
+    source, proof = project.source(name), Proof()
+    files = generate(project, name)
+    if stale := outdated(project.home(name) / "assignments" / name, files):
+        proof.problems.append(f"Out of date: {', '.join(stale)}. Run `autograder build`.")
+        return proof
+    solutions = [Variant("the solution", f, "", source.solved_script()) for f in source.reference]
+    variants = [*solutions, *source.variants]
+    proof.mistakes = sum(bool(variant.mistake) for variant in source.variants)
+    proof.alternatives = len(source.variants) - proof.mistakes
+    visible = project.visible_key(name)
+    learners = [
+        LocalLearner(read({"answer.py": v.script.encode()}, visible.names)[0], visible.limits)
+        for v in variants
+    ]
+    for at, seed in enumerate([None, *seeds]):
+        key = visible if seed is None else project.hidden_key(name, seed)
+        found = list(_whole_lessons(key, source.lesson)) if at < 2 else []
+        for variant, learner in zip(variants, learners, strict=True):
+            # Whom a mistake is charged to does not depend on the seed.
+            judged = key.names if at == 1 and variant not in solutions else [variant.function]
+            hearing = Hearing(key, learner, judged)
+            verdicts = [hearing.verdict(function) for function in judged]
+            found += _faults(variant, verdicts, key)
+            _measure(proof, variant, hearing)
+        where = "Visible checks" if seed is None else f"Seed {seed}"
+        proof.problems += [f"{where}: {problem}" for problem in found]
+    return proof
+
+
+def _whole_lessons(key: Key, text: str) -> Iterator[str]:
+    for form, script, wanted in (
+        ("untouched", lesson.stubbed(text), 0),
+        ("solved", lesson.solved(text), key.max_score),
+    ):
+        notebook = dump_notebook(to_notebook(script, key.names))
+        for file, content in (("lesson.py", script), ("lesson.ipynb", notebook)):
+            result = judge_files(
+                form, {file: content.encode()}, key, lambda *run: nullcontext(LocalLearner(*run))
+            )
+            if result.score != wanted:
+                yield f"the {form} {file} earns {result.score}, not {wanted}. {result.message}"
+
+
+def _faults(variant: Variant, verdicts: Sequence[FunctionResult], key: Key) -> Iterator[str]:
+    who = f"{variant.name} (for {variant.function})"
+    for verdict in verdicts:
+        said = " ".join(verdict.message.split("\nCheck:")[0].split())
+        if verdict.name != variant.function or not variant.mistake:
+            if verdict.status != "passed":
+                yield f"{who} should leave {verdict.name} right, but: {said}"
+        elif verdict.status == "passed":
+            yield f"{who} is not caught. Add a visible check on which it is wrong."
+        elif variant.mistake not in verdict.mistakes:
+            fix = "Add a visible check that tells it apart"
+            yield f"{who} is not named {variant.mistake}. {fix}. The learner reads: {said}"
+        elif twins := _twins(variant, verdict, key):
+            yield f"{who} is also named {', '.join(twins)}. Add a check that tells them apart."
+
+
+def _twins(variant: Variant, verdict: FunctionResult, key: Key) -> list[str]:
+    listed = {rival.finding.id for rival in key.exercises[variant.function].mistakes}
+    return sorted(listed.intersection(verdict.mistakes) - {variant.mistake})
+
+
+def _measure(proof: Proof, variant: Variant, hearing: Hearing) -> None:
+    if hearing.verdict(variant.function).mistakes == ["library-shortcut"]:
+        return
+    evidence = hearing.evidence(variant.function)
+    margin = (evidence.worst_distance(), f"{variant.name} for {variant.function}")
+    if not variant.mistake:
+        proof.worst_right = max(proof.worst_right, margin)
+    elif evidence.wrong.keys() - evidence.rounded.keys():
+        proof.nearest_wrong = min(proof.nearest_wrong, margin)

@@ -1,0 +1,36 @@
+"""`autograder verify`"""
+
+import click
+
+from autograder.authoring.project import Project
+from autograder.authoring.verify import verify
+from autograder.frontends.options import project_option
+
+MOST_PROBLEMS_SHOWN = 30
+
+
+@click.command("verify")
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option("--seeds", default=2, type=click.IntRange(1), help="How many hidden seeds to try.")
+@project_option
+def command(names: tuple[str, ...], seeds: int, project: Project) -> int:
+    """Prove that assignments accept right answers, and catch and name wrong ones."""
+    sound = True
+    for name in names or project.own_names() or project.names():
+        proof = verify(project, name, range(seeds))
+        for problem in proof.problems[:MOST_PROBLEMS_SHOWN]:
+            click.echo(f"{name}: {problem}")
+        if proof.problems:
+            sound = False
+            click.echo(f"{name}: FAILED. Problems found: {len(proof.problems)}.")
+            continue
+        click.echo(
+            f"{name}: {proof.mistakes} mistakes named, {proof.alternatives} alternatives accepted"
+        )
+        for side, (error, who) in (
+            ("worst right", proof.worst_right),
+            ("nearest wrong", proof.nearest_wrong),
+        ):
+            if who:
+                click.echo(f"  {side} answer: off by {error:.3g} tolerances ({who})")
+    return 0 if sound else 1

@@ -1,0 +1,85 @@
+"""Diagnoses of one output at a time. Each text is a predicate, to follow the output's name."""
+
+from autograder.base.results import Finding
+from autograder.judging.comparison import resembles
+from autograder.judging.contract import Array
+from autograder.judging.diagnosis import relations
+from autograder.judging.diagnosis.patterns import one_step_trials
+from autograder.judging.diagnosis.samples import samples_of, wrong_first
+from autograder.judging.diagnosis.shapes import explain_shape
+from autograder.judging.diagnosis.wording import count
+from autograder.judging.evidence import Evidence, Trial
+from autograder.judging.outputs import as_numbers, lay_out
+
+
+def rounded(evidence: Evidence, label: str) -> Finding | None:
+    decimals, samples = evidence.rounded.get(label), samples_of(evidence, label)
+    if decimals is None or not samples:
+        return None
+    for sample in samples:
+        if sample.got.shape != sample.expected.shape:
+            return None
+        if (abs(sample.got - sample.expected) > 10.0**-decimals / 2 + sample.allowed).any():
+            return None
+    text = f"is rounded to {count(decimals, 'decimal')}."
+    return Finding("rounded", text, "Round when you print a number, not when you return it.")
+
+
+def scaled(evidence: Evidence, label: str) -> Finding | None:
+    return relations.scaled(samples_of(evidence, label))
+
+
+def related(evidence: Evidence, label: str) -> Finding | None:
+    """A wrong output says little about which convention it meant, so each is tried."""
+    conventions = range(len(evidence.key.cases[0].conventions))
+    for at in sorted(conventions, key=lambda at: at != evidence.convention):
+        rights = {trial.index: trial.case.conventions[at].values for trial in evidence.answered}
+        samples = samples_of(evidence, label, rights.__getitem__)
+        if not all(s.is_(s.expected) for s in samples) and (finding := relations.relate(samples)):
+            return finding
+    return None
+
+
+def loosely_related(evidence: Evidence, label: str) -> Finding | None:
+    return relations.relate_loosely(samples_of(evidence, label))
+
+
+def wrong_variable(evidence: Evidence, label: str) -> Finding | None:
+    """Another output in this one's place, or an argument as it came in."""
+    exercise, trials = evidence.exercise, wrong_first(evidence, label)
+    output = next(output for output in exercise.returns if output.label == label)
+
+    def others(trial: Trial) -> dict[str, Array | None]:
+        arguments = zip(exercise.parameters, trial.case.args, strict=False)
+        return {
+            f"holds what `{other}` should hold.": value
+            for other, value in evidence.expected(trial).items()
+        } | {f"is just the argument `{name}`, unchanged.": as_numbers(v) for name, v in arguments}
+
+    possible = list(others(trials[0]))
+    for trial in trials:
+        got, allowed, known = trial.values.get(label), evidence.allowed(trial)[label], others(trial)
+        possible = [
+            text
+            for text in possible
+            if text not in known
+            or ((v := known[text]) is not None and resembles(got, lay_out(output, v), allowed))
+        ]
+        if not possible:
+            return None
+    return Finding("wrong-variable", possible[0], "Which variable do you return in its place?")
+
+
+def misshapen(evidence: Evidence, label: str) -> Finding | None:
+    samples = samples_of(evidence, label)
+    visible = sum(not trial.case.secret for trial in evidence.wrong[label])
+    first = next((s for s in samples[:visible] if s.got.shape != s.expected.shape), None)
+    return explain_shape([first, *samples]) if first else None
+
+
+def after_one_step(evidence: Evidence, label: str) -> Finding | None:
+    trials = one_step_trials(evidence)
+    if len(trials) < 3 or not any(trial in evidence.wrong[label] for trial in trials):
+        return None
+    samples = samples_of(evidence, label, trials=trials)
+    return relations.relate(samples) if samples else None

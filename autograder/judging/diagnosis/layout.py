@@ -1,0 +1,104 @@
+"""Results that are put together wrongly: nothing returned, values missing or in another order."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+import numpy as np
+
+from autograder.base.calls import Opaque, Plain
+from autograder.base.results import Finding
+from autograder.judging.comparison import within
+from autograder.judging.diagnosis.wording import count, listing
+from autograder.judging.evidence import Evidence, Trial
+from autograder.judging.outputs import as_numbers, lay_out, pick, split
+
+RETURN_HINT = "Compare your `return` line with the docstring."
+NO_RETURN = Finding(
+    "no-return",
+    "It returns `None`, which is what Python gives when a function ends without `return`.",
+    "Does every path through the function end in a `return`? Printing a value does not return it.",
+)
+
+
+def explain_layout(evidence: Evidence) -> Iterator[tuple[Finding, set[str]]]:
+    """Each finding, with the outputs that it accounts for. It reads visible calls only."""
+    exercise = evidence.exercise
+    visible = [trial for trial in evidence.failing if trial in evidence.answered]
+    if not (visible := [trial for trial in visible if not trial.case.secret]):
+        return
+    first = next((t for t in visible if len(t.values) < len(exercise.returns)), visible[0])
+    value = first.outcome.value
+    if value is None:
+        yield NO_RETURN, set(evidence.wrong)
+    elif not exercise.returns:
+        return
+    elif (slots := split(exercise, value)) is None:
+        wanted = f"{count(len(exercise.slots), 'value')} in order: {listing(exercise.slots)}"
+        text = f"It returns {_kind_of(value)}, but should return {wanted}."
+        yield Finding("wrong-return-values", text, RETURN_HINT), set(evidence.wrong)
+    elif reordered := _other_order(evidence):
+        yield reordered
+    else:
+        yield from _not_numbers(evidence, first, slots)
+
+
+def _kind_of(value: Plain) -> str:
+    if isinstance(value, Opaque):
+        return f"an object of type `{value.kind}`"
+    if isinstance(value, tuple | list):
+        return f"a {type(value).__name__} of {count(len(value), 'value')}"
+    kinds = {np.ndarray: "one array", dict: "a dict", str: "text", type(None): "`None`"}
+    return kinds.get(type(value), "one number")
+
+
+def _other_order(evidence: Evidence) -> tuple[Finding, set[str]] | None:
+    """Misplaced values are known by being right, on every call, for another place."""
+    exercise = evidence.exercise
+    slot_of = {output.label: output.inside or output.name for output in exercise.returns}
+    suspects = [slot for slot in exercise.slots if any(slot_of[w] == slot for w in evidence.wrong)]
+    for size in range(len(suspects), 1, -1):
+        for order in permutations(suspects, size):
+            places = sorted(order, key=exercise.slots.index)
+            moves = list(zip(order, places, strict=True))
+            if all(slot != at and _is_at(evidence, slot, at) for slot, at in moves):
+                moved = {at: slot for slot, at in moves}
+                theirs = ", ".join(moved.get(slot, slot) for slot in exercise.slots)
+                text = f"It returns `{theirs}`, but the order is `{', '.join(exercise.slots)}`."
+                labels = {label for label, slot in slot_of.items() if slot in order}
+                return Finding("wrong-order", text, RETURN_HINT), labels
+    return None
+
+
+def _is_at(evidence: Evidence, slot: str, place: str) -> bool:
+    outputs = [o for o in evidence.exercise.returns if slot == (o.inside or o.name)]
+    for trial in evidence.answered:
+        if (slots := split(evidence.exercise, trial.outcome.value)) is None:
+            return False
+        for output in outputs:
+            if (expected := evidence.expected(trial).get(output.label)) is None:
+                continue
+            array = as_numbers(pick(output, {slot: slots[place]}))
+            allowed = evidence.allowed(trial)[output.label]
+            if array is None or not within(lay_out(output, array), expected, allowed):
+                return False
+    return True
+
+
+def _not_numbers(
+    evidence: Evidence, trial: Trial, slots: dict[str, Plain]
+) -> Iterator[tuple[Finding, set[str]]]:
+    for output in evidence.exercise.returns:
+        if output.label in trial.values:
+            continue
+        holder = slots[output.inside or output.name]
+        if output.inside and not (isinstance(holder, dict) and output.name in holder):
+            keys = [o.name for o in evidence.exercise.returns if o.inside == output.inside]
+            has = _kind_of(holder)
+            if isinstance(holder, dict) and holder:
+                has = f"a dict with {listing(key[:30] for key in list(holder)[:6])}"
+            text = f"`{output.inside}` is {has}, but should be a dict with {listing(keys)}."
+            yield Finding("wrong-keys", text, RETURN_HINT), {output.label}
+        else:
+            wanted = "a number" if output.form == "number" else f"a {output.form} of numbers"
+            text = f"`{output.label}` is {_kind_of(pick(output, slots))}, but should be {wanted}."
+            yield Finding("wrong-type", text, RETURN_HINT), {output.label}

@@ -1,0 +1,19 @@
+"""Small pieces of English that several diagnoses share."""
+
+from collections.abc import Iterable, Sequence
+
+
+def listing(names: Iterable[str]) -> str:
+    """`a`, `b` and `c`."""
+    quoted = [f"`{name}`" for name in names]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def say(labels: Sequence[str], predicate: str) -> str:
+    """A sentence about one output or several. The predicate is worded for one."""
+    return f"{'Each of ' if len(labels) > 1 else ''}{listing(labels)} {predicate}"
+
+
+def count(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number} {noun if number == 1 else plural}"

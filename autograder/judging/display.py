@@ -1,0 +1,144 @@
+"""The facts of a failure, as text. Only `staff_note` and `behaviour` draw on hidden calls."""
+
+import hashlib
+from itertools import islice
+
+import numpy as np
+
+from autograder.base.calls import Opaque, Plain
+from autograder.base.results import Curve, Example
+from autograder.judging.contract import Array
+from autograder.judging.diagnosis.wording import listing
+from autograder.judging.evidence import Evidence, Trial
+from autograder.judging.outputs import pick, split
+
+MOST_ITEMS = 12
+MOST_CHARACTERS = 700
+
+
+def show(value: Plain) -> str:
+    """A value as one would type it, cut short where it is long."""
+    if isinstance(value, np.ndarray):
+        text = _show_items(value) if value.ndim else show(value.item())
+        return f"np.array({text})" if value.ndim else text
+    if isinstance(value, float):
+        text = f"{value:.7g}"
+        return f"{text}.0" if text.lstrip("-").isdigit() else text
+    if isinstance(value, dict):
+        items = (f"{name!r}: {show(item)}" for name, item in islice(value.items(), MOST_ITEMS))
+        return _cut(f"{{{', '.join(items)}}}")
+    if isinstance(value, list | tuple):
+        text = _show_items(value)
+        return text if isinstance(value, list) else f"({text[1:-1]})"
+    return _cut(f"<{value.kind}>" if isinstance(value, Opaque) else repr(value))
+
+
+def _show_items(items: Plain) -> str:
+    if isinstance(items, np.ndarray) and items.ndim > 1:
+        texts = map(_show_items, items)
+    else:
+        texts = map(show, items[:MOST_ITEMS].tolist() if isinstance(items, np.ndarray) else items)
+    shown, length = [], 0
+    for text in islice(texts, MOST_ITEMS):
+        shown.append(text)
+        if (length := length + len(text)) > MOST_CHARACTERS:
+            break
+    return f"[{', '.join(shown)}{', ...' if len(shown) < len(items) else ''}]"
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MOST_CHARACTERS else f"{text[:MOST_CHARACTERS]}..."
+
+
+def summary(evidence: Evidence) -> str:
+    name, first = evidence.exercise.name, evidence.failing[0]
+    if first.case.secret:
+        return f"`{name}` passes the visible checks, but not a hidden one: {first.case.title}"
+    labels = [output.label for output in evidence.exercise.returns]
+    right = [label for label in labels if label not in evidence.wrong | evidence.flat]
+    if evidence.stopped or len(right) in (0, len(labels)):
+        return f"`{name}` is not right yet."
+    return f"`{name}` is not right yet. Already right: {listing(right)}."
+
+
+def example(evidence: Evidence) -> Example | None:
+    visible = [trial for trial in evidence.failing if not trial.case.secret]
+    # A breach says exactly what it expected, so it makes the clearest example.
+    breached = [trial for _, trial in evidence.breaches if trial in visible]
+    return _describe(evidence, (breached or visible)[0]) if visible else None
+
+
+def staff_note(evidence: Evidence) -> str:
+    if not (first := evidence.failing[0]).case.secret:
+        return ""
+    seen = _describe(evidence, first)
+    return f"{seen.title}\nCall: {seen.call}\nGot: {seen.got}\nExpected: {seen.expected}"
+
+
+def _describe(evidence: Evidence, trial: Trial) -> Example:
+    arguments = zip(evidence.exercise.parameters, trial.case.args, strict=False)
+    lines = [f"{name} = {show(value)}" for name, value in arguments]
+    names = ", ".join(evidence.exercise.parameters[: len(lines)])
+    call = "\n".join([*lines, f"{evidence.exercise.name}({names})"])
+    return Example(trial.case.title, call, *_got_and_expected(evidence, trial))
+
+
+def _got_and_expected(evidence: Evidence, trial: Trial) -> tuple[str, str]:
+    expected, value = evidence.expected(trial), trial.outcome.value
+    everything = "\n".join(f"{label} = {_sized(right)}" for label, right in expected.items())
+    if failure := trial.outcome.failure:
+        return _cut(failure.text), everything or "a result, as the docstring describes"
+    for breach, breached in evidence.breaches:
+        if breached is trial:
+            return show(value), breach.expected
+    faults = [*evidence.wrong.items(), *evidence.flat.items()]
+    labels = {label for label, trials in faults if trial in trials and label in expected}
+    if not labels and trial.outcome.changed:
+        changed = listing(evidence.exercise.parameters[at] for at in trial.outcome.changed)
+        return f"{changed} changed by the call", "the arguments left as they were"
+    if (slots := split(evidence.exercise, value)) is None:
+        return show(value), everything
+    outputs = [output for output in evidence.exercise.returns if output.label in labels]
+    got = [
+        f"{output.label} = {_sized(pick(output, slots))}"
+        if output.label in trial.values
+        else f"{output.inside or output.name} = {show(slots[output.inside or output.name])}"
+        for output in outputs
+    ]
+    right = [f"{output.label} = {_sized(expected[output.label])}" for output in outputs]
+    return "\n".join(dict.fromkeys(got)), "\n".join(right)
+
+
+def _sized(value: Plain) -> str:
+    if isinstance(value, np.ndarray) and value.ndim:
+        return f"{_show_items(value)}, shape {value.shape}"
+    return show(value)
+
+
+def curve(evidence: Evidence) -> Curve | None:
+    label = evidence.exercise.curve
+    drawable = [
+        (trial.values[label], evidence.expected(trial)[label])
+        for trial in evidence.wrong.get(label, ())
+        if not trial.case.secret and label in trial.values and label in evidence.expected(trial)
+        if trial.values[label].ndim == 1
+    ]
+    if not drawable:
+        return None
+    # Some twenty steps show the shape best: after many more, both curves are flat.
+    got, expected = min(drawable, key=lambda pair: abs(len(pair[1]) - 20))
+    return Curve(_points(got[: 2 * len(expected)]), _points(expected))
+
+
+def _points(values: Array) -> tuple[float | None, ...]:
+    return tuple(float(value) if np.isfinite(value) else None for value in values)
+
+
+def behaviour(evidence: Evidence) -> str:
+    """Four digits, so that the same mistake in another order of arithmetic still matches."""
+    seen: list[object] = [trial.index for trial in evidence.failing]
+    for label, trials in evidence.wrong.items():
+        for trial in trials[:3]:
+            if (values := trial.values.get(label)) is not None:
+                seen += [label, values.shape, *(f"{v + 0:.4g}" for v in values.flat[:MOST_ITEMS])]
+    return hashlib.sha256(repr(seen).encode()).hexdigest()[:12]

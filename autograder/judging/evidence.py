@@ -1,0 +1,148 @@
+"""One function's answers set against the key: what is right, and what that earns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from autograder.base.calls import Outcome
+from autograder.judging.comparison import decimals_kept, distance, within
+from autograder.judging.contract import Answer, Breach, Values
+from autograder.judging.key import ExerciseKey, RecordedCase
+from autograder.judging.outputs import unpack
+
+# What is left after a lesser fault: a flat column, an edge case, or a changed argument.
+PART = 0.5
+# The most that a function which failed can earn.
+CEILING = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    index: int
+    case: RecordedCase
+    outcome: Outcome
+    values: Values
+    flat: set[str]
+
+
+class Evidence:
+    def __init__(self, key: ExerciseKey, outcomes: Sequence[Outcome]) -> None:
+        self.key, self.exercise = key, key.exercise
+        self.trials = [
+            Trial(index, case, outcome, *unpack(key.exercise, outcome.value))
+            for index, (case, outcome) in enumerate(zip(key.cases, outcomes, strict=True))
+        ]
+        self.answered = [trial for trial in self.trials if not trial.outcome.failure]
+        self.stopped = [trial for trial in self.trials if trial.outcome.failure]
+        self.changed = [trial for trial in self.answered if trial.outcome.changed]
+        self.convention, self.wrong = self._closest_convention()
+        self.rounded = self._rounded()
+        for label in self.rounded:
+            self.wrong.setdefault(label, self.answered)
+        self.flat = {
+            output.label: trials
+            for output in self.exercise.returns
+            if (trials := [t for t in self.answered if self._is_flat(t, output.label)])
+        }
+        self.breaches = self._breaches()
+
+    def expected(self, trial: Trial) -> Values:
+        return trial.case.conventions[self.convention].values
+
+    def allowed(self, trial: Trial) -> Values:
+        return trial.case.conventions[self.convention].allowed
+
+    @cached_property
+    def failing(self) -> list[Trial]:
+        """In the key's order, which puts visible cases first."""
+        failing = {*self.stopped, *self.changed, *(trial for _, trial in self.breaches)}
+        failing.update(*self.wrong.values(), *self.flat.values())
+        return sorted(failing, key=lambda trial: trial.index)
+
+    @cached_property
+    def memorised(self) -> bool:
+        """Right on every visible case, and wrong on most of the same checks with other numbers."""
+        hidden = sum(trial.case.secret for trial in self.trials)
+        return 2 * len(self.failing) > hidden and all(t.case.secret for t in self.failing)
+
+    @cached_property
+    def credit(self) -> float:
+        """The fraction of the function's points that it earns."""
+        if not self.failing:
+            return 1.0
+        if self.memorised:
+            return 0.0
+        earned = _left_after(self.stopped)
+        if self.exercise.returns:
+            earned = sum(
+                output.share
+                * min(
+                    _left_after([*self.stopped, *self.wrong.get(output.label, ())]),
+                    PART if output.label in self.flat else 1,
+                )
+                for output in self.exercise.returns
+            ) / sum(output.share for output in self.exercise.returns)
+        limits = [breach.keeps for breach, _ in self.breaches]
+        return min(earned, *limits, PART if self.changed else CEILING)
+
+    def worst_distance(self) -> float:
+        """How far the worst entry is from right, in units of its allowance."""
+        return max(
+            (
+                distance(trial.values.get(label), expected, self.allowed(trial)[label])
+                for trial in self.trials
+                for label, expected in self.expected(trial).items()
+            ),
+            default=0.0,
+        )
+
+    def _closest_convention(self) -> tuple[int, dict[str, list[Trial]]]:
+        """A function must keep to one convention throughout."""
+        tried = []
+        for convention in range(len(self.key.cases[0].conventions)):
+            wrong: dict[str, list[Trial]] = {}
+            for trial in self.answered:
+                right = trial.case.conventions[convention]
+                for label, expected in right.values.items():
+                    if not within(trial.values.get(label), expected, right.allowed[label]):
+                        wrong.setdefault(label, []).append(trial)
+            if not wrong:
+                return convention, wrong
+            tried.append((convention, wrong))
+        return min(tried, key=lambda attempt: sum(map(len, attempt[1].values())))
+
+    def _rounded(self) -> dict[str, int]:
+        """Fine rounding can slip inside a tolerance, so it is recognised by its trailing zeros."""
+        rounded = {}
+        for output in self.exercise.returns:
+            label = output.label
+            pairs = (
+                (trial.values[label], self.expected(trial)[label])
+                for trial in self.answered
+                if label in trial.values and label in self.expected(trial)
+            )
+            if (decimals := decimals_kept(pairs)) is not None:
+                rounded[label] = decimals
+        return rounded
+
+    def _is_flat(self, trial: Trial, label: str) -> bool:
+        expected = self.expected(trial).get(label)
+        if label not in trial.flat or expected is None:
+            return False
+        # A lone number fits a one-entry column by chance when it is really a sum over the column.
+        return trial.values[label].shape == expected.shape and (
+            expected.size > 1 or label not in self.wrong
+        )
+
+    def _breaches(self) -> list[tuple[Breach, Trial]]:
+        if self.exercise.rule is None:
+            return []
+        answers = [Answer(trial.case.args, trial.outcome.value) for trial in self.answered]
+        trial_of = dict(zip(map(id, answers), self.answered, strict=True))
+        return [(breach, trial_of[id(breach.answer)]) for breach in self.exercise.rule(answers)]
+
+
+def _left_after(failed: Sequence[Trial]) -> float:
+    if not failed:
+        return 1.0
+    return PART if all(trial.case.edge for trial in failed) else 0.0

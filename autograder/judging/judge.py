@@ -1,0 +1,138 @@
+"""The one judge behind every front end."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from autograder.base.calls import Accident, Call, Learner, Outcome, StandIns
+from autograder.base.results import Finding, FunctionResult, tidy
+from autograder.judging import display
+from autograder.judging.diagnosis.explain import explain
+from autograder.judging.diagnosis.wording import listing
+from autograder.judging.evidence import Evidence, Trial
+from autograder.judging.key import Key
+from autograder.judging.shortcuts import find_shortcut
+
+
+def judge(
+    key: Key, learner: Learner, only: Sequence[str] | None = None
+) -> tuple[FunctionResult, ...]:
+    """Verdicts on the exercise functions, or on `only` some of them."""
+    wanted = key.names if only is None else only
+    hearing = Hearing(key, learner, wanted)
+    return tuple(hearing.verdict(name) for name in wanted)
+
+
+class Hearing:
+    """Judges helpers before their callers, so that one bug is charged once."""
+
+    def __init__(self, key: Key, learner: Learner, wanted: Sequence[str]) -> None:
+        self.key, self.learner = key, learner
+        self._verdicts: dict[str, FunctionResult] = {}
+        self._under_way: set[str] = set()
+        self._sound: set[str] = set()  # Right with nothing but the learner's own code.
+        self._outcomes = self._call([name for name in wanted if not self._on_sight(name)], {})
+
+    def verdict(self, name: str) -> FunctionResult:
+        if name not in self._verdicts:
+            self._under_way.add(name)
+            self._verdicts[name] = self._on_sight(name) or self._by_running(name)
+            self._under_way.remove(name)
+        return self._verdicts[name]
+
+    def evidence(self, name: str) -> Evidence:
+        """What the function does with the learner's own helpers."""
+        if name not in self._outcomes:
+            self._outcomes |= self._call([name], {})
+        return self._weigh(name, self._outcomes[name])
+
+    def _blank(self, name: str) -> FunctionResult:
+        definition = self.learner.definitions[name]
+        points = tidy(self.key.exercises[name].exercise.points)
+        return FunctionResult(
+            name, "failed", 0, points, source=definition.source, place=definition.place
+        )
+
+    def _on_sight(self, name: str) -> FunctionResult | None:
+        """The verdict, where reading the code is enough to give one."""
+        definition, blank = self.learner.definitions[name], self._blank(name)
+        if problem := definition.problem:
+            cause = Finding(problem.kind, problem.text, place=problem.place)
+            return replace(blank, summary=f"`{name}` cannot be run.", findings=(cause,))
+        if definition.state != "written":
+            reason = "is not started yet" if definition.state == "untouched" else "was not found"
+            return replace(blank, status="not_attempted", summary=f"`{name}` {reason}.")
+        if shortcut := find_shortcut(self.key.exercises[name].exercise, definition):
+            return replace(blank, summary=f"`{name}` must be your own work.", findings=(shortcut,))
+        return None
+
+    def _by_running(self, name: str) -> FunctionResult:
+        evidence, blank = self.evidence(name), self._blank(name)
+        stand_ins: StandIns = {}
+        if not evidence.failing:
+            self._sound.add(name)
+        elif unsound := self._unsound_helpers(name):
+            if not self.key.stand_ins:
+                return replace(blank, status="blocked", summary=self._blocked_by(name, unsound))
+            offered = {helper: self.key.stand_ins[helper] for helper in unsound}
+            retried = self._weigh(name, self._call([name], offered)[name])
+            if retried.credit >= evidence.credit:
+                evidence, stand_ins = retried, offered
+        helped = f" It was run with a correct {listing(stand_ins)}." if stand_ins else ""
+        if not evidence.failing:
+            summary = f"`{name}` is right.{helped}"
+            return replace(blank, status="passed", score=blank.max_score, summary=summary)
+        trace = partial(self._trace, name, stand_ins)
+        with np.errstate(all="ignore"):
+            return replace(
+                blank,
+                score=tidy(blank.max_score * evidence.credit),
+                summary=display.summary(evidence) + helped,
+                findings=explain(evidence, self.learner.definitions[name], trace),
+                example=display.example(evidence),
+                curve=display.curve(evidence),
+                staff_note=display.staff_note(evidence),
+                behaviour=display.behaviour(evidence),
+            )
+
+    def _unsound_helpers(self, name: str) -> list[str]:
+        # Two functions that only call each other must not both pass on the other's stand-in.
+        helpers = [h for h in self.learner.definitions[name].helpers if h not in self._under_way]
+        for helper in helpers:
+            self.verdict(helper)
+        return [helper for helper in helpers if helper not in self._sound]
+
+    def _blocked_by(self, name: str, helpers: Sequence[str]) -> str:
+        started = any(self._verdicts[helper].status != "not_attempted" for helper in helpers)
+        return f"{'Fix' if started else 'Write'} {listing(helpers)} first: `{name}` depends on it."
+
+    def _weigh(self, name: str, outcomes: Sequence[Outcome]) -> Evidence:
+        with np.errstate(all="ignore"):
+            return Evidence(self.key.exercises[name], outcomes)
+
+    def _call(self, names: Iterable[str], stand_ins: StandIns) -> dict[str, list[Outcome]]:
+        outcomes: dict[str, list[Outcome]] = {name: [] for name in names}
+        calls = [
+            Call(name, case.args, case.secret)
+            for name in outcomes
+            for case in self.key.exercises[name].cases
+        ]
+        # Open calls go first, so that one child can answer them all.
+        calls.sort(key=lambda call: call.secret)
+        answers = self.learner.run(calls, stand_ins) if calls else []
+        for call, outcome in zip(calls, answers, strict=True):
+            outcomes[call.function].append(outcome)
+        return outcomes
+
+    def _trace(self, name: str, stand_ins: StandIns, trials: Iterable[Trial]) -> list[Accident]:
+        """Repeats a visible call from each of a few checks, watching every line."""
+        by_check: dict[str, Call] = {}
+        for trial in trials:
+            if not trial.case.secret:
+                by_check.setdefault(trial.case.title, Call(name, trial.case.args, trace=True))
+        calls = list(islice(by_check.values(), 3))
+        outcomes = self.learner.run(calls, stand_ins) if calls else []
+        return [accident for outcome in outcomes for accident in outcome.accidents]

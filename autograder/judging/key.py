@@ -1,0 +1,76 @@
+"""The answer key: calls to make, and what right and wrong code returns for them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from autograder.base.calls import Limits, Plain
+from autograder.base.results import Finding, tidy
+from autograder.judging.contract import Exercise, Values
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    values: Values
+    allowed: Values
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedCase:
+    title: str
+    args: tuple[Plain, ...]
+    conventions: Sequence[Expectation]  # The reference first, then other right answers.
+    edge: bool = False  # Failing only such cases costs half.
+    secret: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """Wrong code whose results are known: a listed mistake, or the reference on altered inputs."""
+
+    finding: Finding  # For altered inputs, the text is a clause: "when `b` is 0".
+    results: Callable[[int], Values]  # By case number. An output that is not known is absent.
+
+
+@dataclass(frozen=True, eq=False)
+class ExerciseKey:
+    exercise: Exercise
+    cases: Sequence[RecordedCase]
+    mistakes: Sequence[Rival] = ()
+    alterations: Sequence[Rival] = ()
+
+    @property
+    def hints(self) -> Sequence[str]:
+        return self.exercise.hints
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    name: str
+    title: str
+    exercises: Mapping[str, ExerciseKey]
+    limits: Limits
+    fingerprint: str = ""
+    stand_ins: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # Hidden keys only.
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.exercises)
+
+    @cached_property
+    def max_score(self) -> float:
+        return tidy(sum(entry.exercise.points for entry in self.exercises.values()))
+
+
+def quantities(exercise: Exercise, args: Sequence[Plain]) -> dict[str, float]:
+    """The numbers that describe a call: the first table's m rows and d columns, and each scalar."""
+    found: dict[str, float] = {}
+    for name, value in zip(exercise.parameters, args, strict=False):
+        if isinstance(value, np.ndarray) and value.ndim == 2 and "d" not in found:
+            found["m"], found["d"] = value.shape
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            found[name] = value
+    return found

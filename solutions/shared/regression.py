@@ -1,0 +1,33 @@
+"""Inputs for checks of a loss, of descent and of prediction."""
+
+import numpy as np
+
+from autograder.authoring.api import Array, Draw
+
+# Rows and columns. No two of m, d, 2 and their neighbours agree throughout, so that a wrong factor
+# can be read off the results.
+SIZES = ((3, 2), (5, 3), (8, 2), (7, 4), (4, 1))
+# Where code that guesses the orientation, or squeezes an axis away, goes wrong.
+AWKWARD_SIZES = ((1, 3), (3, 3), (2, 4))
+
+
+def large_size(draw: Draw) -> tuple[int, int]:
+    """More rows than any usual batch or preview."""
+    return draw.integer(131, 170), draw.integer(5, 9)
+
+
+def problem(draw: Draw, m: int, d: int) -> tuple[Array, Array]:
+    X = draw.table(m, d)
+    return X, draw.targets(X)
+
+
+def with_ones(X: Array) -> Array:
+    return np.hstack([np.ones((len(X), 1), dtype=X.dtype), X])
+
+
+def stable_rate(draw: Draw, curvature: Array, fraction: float = 0.4) -> float:
+    """A learning rate, as a fraction of the one that settles the steepest direction in one step."""
+    rate = fraction * draw.random.uniform(0.85, 1.0) / np.linalg.eigvalsh(curvature)[-1]
+    # A last digit of 3 or 7 keeps it away from the rates that people hard-code.
+    digits, exponent = f"{rate:.2e}".split("e")
+    return float(f"{digits[:3]}{draw.random.choice([3, 7])}e{exponent}")
