@@ -1,6 +1,7 @@
 """The closed form that the grader trusts."""
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -49,7 +50,7 @@ def _exact_residuals(
     X: Floats, y: Floats, intercept: float, slopes: Floats
 ) -> tuple[float, Floats]:
     """The mean residual, and each column's product with the centred residuals, rounded once."""
-    exact = np.frompyfunc(Fraction, 1, 1)
+    exact: Any = np.frompyfunc(Fraction, 1, 1)
     columns = exact(X)
     residuals = exact(y) - columns @ exact(slopes) - Fraction(intercept)
     mean = residuals.sum() / len(y)

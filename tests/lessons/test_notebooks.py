@@ -1,0 +1,90 @@
+"""Whole lessons, from top to bottom."""
+
+from functools import wraps
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from nbclient import NotebookClient
+
+import autograder
+from autograder.authoring.notebooks import dump_notebook, to_notebook
+from autograder.authoring.project import Project
+from tests.lessons.solved import LESSONS, ROOT
+
+PRINTED = {
+    "01_diabetes": ["your descent          2846.48   3021.11"],
+    "02_housing": [
+        "By descent:             197,044.40",
+        "equation: 197,044.40",
+        "learn: 197,044.40",
+    ],
+}
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_the_solved_notebook_runs_in_a_kernel(name, tmp_path, monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    source = Project(ROOT).source(name)
+    text = dump_notebook(to_notebook(source.solved_script(), list(source.reference)))
+    notebook = nbformat.reads(text, as_version=4)
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+
+    printed = ""
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        shown = [output.get("data", {}) for output in cell.outputs]
+        said = "".join(data.get("text/plain", "") for data in shown)
+        assert all(output.get("name") != "stderr" for output in cell.outputs), cell.outputs
+        assert sum("image/png" in data for data in shown) >= cell.source.count("plt.show()")
+        if cell.id.startswith("check-"):
+            assert "passed" in said, said
+        if cell.source.startswith("autograder.derive("):
+            assert "right" in said, said
+        printed += "".join(output.get("text", "") for output in cell.outputs)
+    for line in PRINTED.get(name, []):
+        assert line in printed
+
+
+def as_pandas(array):
+    return pd.DataFrame(array) if array.ndim == 2 else pd.Series(array.ravel())
+
+
+def recast(value, form):
+    if isinstance(value, dict):
+        return {key: recast(item, form) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return tuple(recast(item, form) for item in value)
+    if isinstance(value, list) and isinstance(value[0], tuple):
+        return (recast(pair, form) for pair in value)
+    return form(np.asarray(value))
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+@pytest.mark.parametrize("form", [np.ndarray.tolist, np.asmatrix, as_pandas])
+@pytest.mark.parametrize("name", PRINTED)
+def test_given_code_takes_results_in_any_form(name, form, monkeypatch, capsys):
+    lesson, running = {}, []
+
+    def recast_results(function):
+        @wraps(function)
+        def wrapper(*args):
+            running.append(function)
+            result = function(*args)
+            running.pop()
+            return result if running else recast(result, form)
+
+        lesson[function.__name__] = wrapper
+
+    mpl.use("Agg")
+    monkeypatch.setattr(plt, "show", plt.close)
+    monkeypatch.setitem(vars(autograder), "check", recast_results)
+    monkeypatch.setitem(vars(autograder), "derive", len)
+    source = Project(ROOT).source(name)
+    exec(source.solved_script(), lesson)
+
+    printed = capsys.readouterr().out
+    assert all(line in printed for line in PRINTED[name])
+    assert all(hasattr(lesson[function], "__wrapped__") for function in source.reference)
