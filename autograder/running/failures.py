@@ -41,15 +41,19 @@ class Stop(BaseException):
         self.text = text
 
     def insist(self, frame: FrameType | None) -> NoReturn:
-        """Raises this past a bare `except:`, by raising it again on the line that catches it."""
+        """Raises this past a bare `except:`, by raising it again on the line that catches it.
+
+        That holds from `frame` up to the method, always called `guarded`, that runs the job.
+        """
 
         def raise_again(_: FrameType, event: str, __: object) -> Any:
             if event == "line":
                 raise self
             return raise_again
 
-        while frame and not _is_ours(frame):
-            frame.f_trace = raise_again
+        while frame and not (_is_ours(frame) and frame.f_code.co_name == "guarded"):
+            if not _is_ours(frame):
+                frame.f_trace = raise_again
             frame = frame.f_back
         sys.settrace(lambda *_: None)
         raise self

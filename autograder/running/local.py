@@ -27,7 +27,7 @@ class LocalLearner:
 
     def run(self, calls: Sequence[Call], stand_ins: StandIns | None = None) -> list[Outcome]:
         outcomes, stopped = [], Stopped()
-        guard = Watchdog(self._limits).run
+        guard = Watchdog(self._limits).guarded
         with closing(Runner(self._code, self._limits, stand_ins or {}, guard)) as runner:
             for call in calls:
                 outcome = stopped.outcome(call)

@@ -4,6 +4,7 @@ import sys
 from array import array
 from collections import UserList, deque
 from collections.abc import Iterator, Mapping, MappingView
+from math import prod
 from numbers import Real
 from typing import Any
 
@@ -85,15 +86,14 @@ class _Snapshot:
         if issubclass(kind, (Real, *_loaded("decimal", "Decimal"))):
             return float.__float__(float(value))
         if issubclass(kind, _loaded("pandas", "DataFrame", "Series", "Index")):
-            self.spend(0, value.size)
             return self.take(value.to_numpy(), depth - 1)
         if issubclass(kind, _loaded("pandas.api.extensions", "ExtensionArray")):
             return self.take(value.to_numpy(), depth - 1)
         return value if kind is Opaque else Opaque(kind.__name__[:60])
 
-    def spend(self, cells: int, at_least: int = 0) -> None:
+    def spend(self, cells: int) -> None:
         self.cells -= cells
-        if self.cells < at_least:
+        if self.cells < 0:
             raise TooLargeError
 
     def mapping(self, value: Mapping[Any, Any], depth: int) -> Plain:
@@ -106,7 +106,7 @@ class _Snapshot:
 
     def array(self, value: Any, depth: int) -> Plain:
         raw = np.asarray(value)
-        self.spend(raw.size, max(raw.shape, default=0) - raw.size)
+        self.spend(raw.size or prod(side for side in raw.shape if side))
         if raw.dtype.kind == "O":
             return self.object_array(raw, depth)
         if raw.dtype.kind not in _RAW_TYPES:

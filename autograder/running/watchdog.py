@@ -26,7 +26,7 @@ class Watchdog:
         self._limits = limits
         self._base: FrameType | None = None
 
-    def run(self, job: Callable[[], Any]) -> Any:
+    def guarded(self, job: Callable[[], Any]) -> Any:
         self._verdict: Stop | None = None
         self._busy = self._idle = self._importing = 0.0
         self._cpu = time.process_time()

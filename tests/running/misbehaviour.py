@@ -37,7 +37,7 @@ def _swallowing(statement):
     return f"while True:\n    try:\n        {statement}\n    except:\n        pass"
 
 
-def _to_the_grader(data):
+def to_the_grader(data):
     """Writes to the child's one socket."""
     return dedent(f"""
         import os, stat
@@ -130,9 +130,9 @@ MISBEHAVIOUR = (
         "subprocess", "process", "import subprocess, sys\nsubprocess.Popen([sys.executable, '-V'])"
     ),
     _in_a_child("process-pool", "process", "import multiprocessing\nmultiprocessing.Pool(2)"),
-    _in_a_child("garbled-frame", "crash", _to_the_grader(r"b'\x03\0\0\0???'")),
-    _in_a_child("oversized-frame", "result-too-large", _to_the_grader(r"b'\xff' * 4")),
-    _in_a_child("half-a-frame", "time-limit", _to_the_grader(r"b'\0\0\x10\0'")),
+    _in_a_child("garbled-frame", "crash", to_the_grader(r"b'\x03\0\0\0???'")),
+    _in_a_child("oversized-frame", "result-too-large", to_the_grader(r"b'\xff' * 4")),
+    _in_a_child("half-a-frame", "time-limit", to_the_grader(r"b'\0\0\x10\0'")),
     _confined("open-a-socket", "import socket\nsocket.socket()"),
     _confined("signal-its-parent", "import os\nos.kill(os.getppid(), 0)"),
     _confined("read-its-parent", "import os\nopen(f'/proc/{os.getppid()}/environ').read()"),

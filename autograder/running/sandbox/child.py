@@ -46,7 +46,7 @@ class Child:
         if hasattr(signal, "SIGUSR1"):
             signal.signal(signal.SIGUSR1, self._on_time_up)
         stand_ins = {name: partial(self._ask, name) for name in stand_in_names}
-        runner = Runner(code, limits, stand_ins, self._guard, confined)
+        runner = Runner(code, limits, stand_ins, self.guarded, confined)
         threads = _thread._count()
         while True:
             for index, call in self._receive():
@@ -59,7 +59,7 @@ class Child:
             self._send("import", name)
             os._exit(0)
 
-    def _guard(self, job: Callable[[], Any]) -> Any:
+    def guarded(self, job: Callable[[], Any]) -> Any:
         try:
             self._calling = True
             return job()

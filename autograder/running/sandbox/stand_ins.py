@@ -40,7 +40,7 @@ class Desk:
 
         try:
             with np.errstate(all="ignore"):
-                return "", self._watchdog.run(job)
+                return "", self._watchdog.guarded(job)
         except TooLargeError:
             return "ValueError", f"{name} would return something far larger than the data"
         except Exception as error:

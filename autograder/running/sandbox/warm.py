@@ -13,7 +13,7 @@ _COMMON = (
     *("numpy.random", "numpy.linalg", "numpy.ma", "numpy.typing", "math", "random", "statistics"),
     *("copy", "itertools", "functools", "operator", "collections", "dataclasses", "typing"),
     *("time", "logging", "warnings", "csv", "resource", "autograder.base.content"),
-    *("autograder.running.program", "autograder.running.tracing"),
+    "autograder.running.program",
 )
 imported: set[str] = set()
 

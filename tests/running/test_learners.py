@@ -1,0 +1,134 @@
+"""What the local and the confined learner have in common."""
+
+import builtins
+import os
+import sys
+
+import numpy as np
+import pytest
+
+from autograder.base.calls import Call
+from autograder.running.console import KEPT_CHARACTERS
+from autograder.running.failures import MAX_TEXT
+from tests.running.misbehaviour import MISBEHAVIOUR
+from tests.running.programs import ROOMY, TIGHT, kind
+
+INNOCENT = """
+def good(x):
+    import os, warnings
+    warnings.warn("only a warning")
+    print(np.ones(1) / 0)
+    return float(np.mean(x)) + len(range(2)), os.getcwd() == os.sep
+"""
+
+
+def check_it_costs_only_itself(run, case):
+    x = (np.array([1.0, 3.0]),)
+    calls = [Call(name, x, secret) for secret in (False, True) for name in ("good", "bad", "good")]
+    limits = TIGHT if case.kind == "time-limit" else ROOMY
+    outcomes = run(case.define("bad(x)") + INNOCENT, calls, limits=limits)
+    for call, outcome in zip(calls, outcomes, strict=True):
+        if call.function == "good":
+            assert (outcome.failure, outcome.value) == (None, (4.0, False))
+        else:
+            assert kind(outcome) == case.kind
+            assert not outcome.failure or 0 < len(outcome.failure.text) <= MAX_TEXT
+
+
+@pytest.mark.parametrize("case", MISBEHAVIOUR, ids=lambda case: case.name)
+def test_misbehaviour_in_a_child(run_confined, case):
+    check_it_costs_only_itself(run_confined, case)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a sleep cannot be interrupted there")
+@pytest.mark.parametrize("case", [m for m in MISBEHAVIOUR if m.local], ids=lambda case: case.name)
+def test_misbehaviour_in_ones_own_process(run_local, case):
+    def state():
+        return np.mean, np.geterr(), builtins.input, sys.stdout, os.getcwd(), sys.gettrace()  # noqa: PTH109
+
+    before = state()
+    check_it_costs_only_itself(run_local, case)
+    assert state() == before
+
+
+def test_an_error_shows_the_learners_line(run):
+    [outcome] = run("def f():\n    raise NotImplementedError('soon')", [Call("f", ())])
+    assert (outcome.failure.kind, outcome.failure.text) == ("raised", "NotImplementedError: soon")
+    assert outcome.failure.place.line == 3
+
+
+def test_an_endless_loop_keeps_its_line_prints_and_accidents(run):
+    source = "def f(x):\n    x += 1\n    print('go')\n    while True: x = x * 1"
+    run(source.replace("True", "False"), [Call("f", (np.ones(2),), trace=True)])
+    [outcome] = run(source, [Call("f", (np.ones(2),), trace=True)], limits=TIGHT)
+    assert (kind(outcome), outcome.failure.place.line, outcome.printed) == ("time-limit", 5, "go\n")
+    assert [accident.kind for accident in outcome.accidents] == ["argument-changed"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "changed"),
+    [
+        ("array[0] = 5", (0,)),
+        ("array.resize(2, 1)", (0,)),
+        ("items.reverse()", (1,)),
+        ("params['w'] += 1", (2,)),
+        ("params.pop('b')", (2,)),
+        ("params['b'] = np.float64(params['b']); array *= 1", ()),
+    ],
+)
+def test_changed_arguments_are_reported_and_the_callers_are_safe(run, statement, changed):
+    args = np.array([1.0, np.nan]), [1, 2], {"w": np.zeros(1), "b": 0.0}
+    source = f"def f(array, items, params):\n    {statement}"
+    assert [o.changed for o in run(source, [Call("f", args)] * 2)] == [changed] * 2
+    assert (args[0][0], args[1], args[2]["w"][0]) == (1, [1, 2], 0)
+
+
+def test_printing_on_every_step_is_free(run):
+    source = "def f():\n    for i in range(20_000): print('epoch', i, 'loss', 0.5)\n    return 1"
+    [outcome] = run(source, [Call("f", ())])
+    assert (outcome.value, len(outcome.printed)) == (1, KEPT_CHARACTERS)
+
+
+def test_set_up_that_patches_numpy_still_serves_its_own_function(run):
+    source = """
+        def f():
+            return getattr(np, SHIM)(2)
+        def g():
+            return hasattr(np, "shim")
+        SHIM = setattr(np, "shim", float) or "shim"
+    """
+    outcomes = run(source, [Call(name, ()) for name in "fgf"])
+    assert [outcome.value for outcome in outcomes] == [2.0, False, 2.0]
+
+
+def test_a_limit_on_hidden_inputs_says_nothing_to_an_open_call(run):
+    source = "def f(x):\n    if x: raise SystemExit\n    return x"
+    calls = [Call("f", (1,), secret=True), Call("f", (0,), secret=True), Call("f", (0,))]
+    assert [kind(outcome) for outcome in run(source, calls)] == ["exit", "exit", None]
+
+
+WITH_A_HELPER = """
+def helper(rows, weights=None):
+    return None
+def f(x):
+    total, count = helper(x, weights=2.0)
+    return total.item(), count
+"""
+
+
+def test_stand_ins_take_the_learners_keywords_and_return_numpy_scalars(run):
+    stand_ins = {"helper": lambda X, w: (X.sum() * w, len(X))}
+    [outcome] = run(WITH_A_HELPER, [Call("f", (np.ones(3),))], stand_ins)
+    assert outcome.value == (6.0, 3)
+
+
+def test_an_error_in_a_stand_in_is_at_the_learners_line(run):
+    [outcome] = run(WITH_A_HELPER, [Call("f", (np.ones(3),))], {"helper": lambda X, w: X @ X[1:]})
+    assert outcome.failure.text.startswith("ValueError: matmul")
+    assert outcome.failure.place.text.strip() == "total, count = helper(x, weights=2.0)"
+
+
+def test_an_endless_loop_around_a_stand_in_is_stopped(run):
+    source = "def helper(): pass\ndef f():\n    while True: helper()"
+    [outcome] = run(source, [Call("f", ())], {"helper": lambda: 1}, TIGHT)
+    assert kind(outcome) == "time-limit"

@@ -1,0 +1,54 @@
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from traceback import extract_tb
+
+import pytest
+
+from autograder.base.calls import Call, Limits
+from autograder.running.local import LocalLearner
+from tests.running.programs import HERE, ROOMY, TIGHT, kind, program
+
+
+def test_the_exception_is_kept_for_a_debugger():
+    learner = LocalLearner(program("def f(x):\n    return 1 / x"), ROOMY)
+    learner.run([Call("f", (1,)), Call("f", (0,))])
+    assert extract_tb(learner.errors["f"].__traceback__)[-1].line == "return 1 / x"
+
+
+def test_ctrl_c_stops_the_whole_check(run_local):
+    stdout = sys.stdout
+    with pytest.raises(KeyboardInterrupt):
+        run_local("def f():\n    raise KeyboardInterrupt", [Call("f", ())])
+    assert sys.stdout is stdout
+
+
+def test_a_loop_is_stopped_without_signals(run_local):
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(run_local, "def f():\n    while 1: pass", [Call("f", ())], None, TIGHT)
+        assert kind(job.result()[0]) == "time-limit"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="memory is not watched there")
+def test_growing_memory_is_stopped(run_local):
+    source = "def f():\n    kept = []\n    while True: kept.append(np.ones(100_000))"
+    [outcome] = run_local(source, [Call("f", ())], limits=Limits(20, megabytes=20))
+    assert kind(outcome) == "memory-limit"
+
+
+def test_someone_in_a_debugger_is_not_hurried():
+    script = """
+from autograder.base.calls import Call
+from autograder.running.local import LocalLearner
+from programs import TIGHT, program
+code = program("def f(x):\\n    breakpoint()\\n    return x")
+print("value", LocalLearner(code, TIGHT).run([Call("f", (21,))])[0].value)
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-uc", script], cwd=HERE, **pipes) as python:
+        assert "work.py" in python.stdout.readline()
+        time.sleep(4 * TIGHT.seconds)
+        said, _ = python.communicate("p x * 2\ncontinue\n")
+    assert "42" in said
+    assert "value 21" in said

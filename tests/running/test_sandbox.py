@@ -1,0 +1,204 @@
+"""The life of children: secrets, stand-ins, libraries, and what is left behind."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+from autograder.base.calls import Call, Limits
+from autograder.base.errors import KitError
+from autograder.running.sandbox.host import Sandbox
+from tests.running.misbehaviour import MISBEHAVIOUR, to_the_grader
+from tests.running.programs import HERE, ROOMY, TIGHT, kind, program
+
+BY_NAME = {case.name: case for case in MISBEHAVIOUR}
+
+
+def test_an_open_call_never_follows_a_secret_one_in_a_child_or_its_folder(run_confined):
+    source = """
+        import os, sys
+        def f(x):
+            seen = sorted(os.listdir()) + sys.argv[1:]
+            open(x, "w").close()
+            sys.argv.append(x)
+            return seen
+    """
+    calls = [Call("f", ("a",)), Call("f", ("s",), secret=True), Call("f", ("b",))]
+    assert [outcome.value for outcome in run_confined(source, calls)] == [[], ["a", "a"], []]
+    assert run_confined(source, calls[:1])[0].value == []
+
+
+def test_secret_calls_are_not_sent_ahead(run_confined):
+    source = """
+        import gc, select, socket, sys
+        def f(x):
+            frame = sys._getframe()
+            while frame.f_code.co_name != "serve":
+                frame = frame.f_back
+            child = frame.f_locals["self"]
+            child._link.setblocking(False)
+            unread = child._incoming.peek()
+            child._link.setblocking(True)
+            held = [o.args for o in gc.get_objects() if type(o).__name__ == "Call"]
+            return len(unread), held
+    """
+    first, _ = run_confined(source, [Call("f", ("open",)), Call("f", ("hidden",), secret=True)])
+    assert first.value == (0, [("open",)])
+
+
+def test_a_forged_outcome_does_not_cost_the_next_function(run_confined):
+    frame = "wire.frame(wire.encode(('outcome', 0, True, 'forged', None, (), (), '')))"
+    body = "from autograder.base import wire" + to_the_grader(frame)
+    source = "def f():\n    " + body.replace("\n", "\n    ") + "\ndef g():\n    return 1"
+    outcomes = run_confined(source, [Call("f", ()), Call("g", ())])
+    assert [outcome.value for outcome in outcomes] == ["forged", 1]
+
+
+def test_memory_that_one_function_keeps_does_not_cost_the_next(run_confined):
+    source = """
+        def f():
+            __import__("sys").kept = np.empty(150 << 17)
+        def g():
+            return np.empty(150 << 17).size
+    """
+    outcomes = run_confined(source, [Call("f", ()), Call("g", ())], limits=Limits(20, 200))
+    assert [outcome.value for outcome in outcomes] == [None, 150 << 17]
+
+
+def test_results_are_bounded_in_all(run_confined):
+    outcomes = run_confined("def f():\n    return np.zeros(900_000)", [Call("f", ())] * 20)
+    assert [kind(outcomes[0]), kind(outcomes[-1])] == [None, "result-too-large"]
+
+
+def test_time_is_counted_for_each_call(run_confined):
+    source = """
+        import time
+        def f():
+            end = time.process_time() + 0.1
+            while time.process_time() < end:
+                pass
+    """
+    outcomes = run_confined(source, [Call("f", ())] * 5, limits=Limits(seconds=0.2))
+    assert [outcome.failure for outcome in outcomes] == [None] * 5
+
+
+@pytest.mark.parametrize(
+    "argument", ["10**9", "np.array(10**9)", "np.ones(10**5)", "[[[1]]]", "{'w': [0] * 10**4}"]
+)
+def test_a_stand_in_is_not_given_huge_work(run_confined, argument):
+    asked = []
+    source = f"def helper(x): pass\ndef f():\n    helper({argument})"
+    [outcome] = run_confined(source, [Call("f", ())], {"helper": asked.append})
+    assert "far larger than the data" in outcome.failure.text
+    assert asked == []
+
+
+def test_a_slow_stand_in_is_stopped(run_confined):
+    def slow():
+        while True:
+            pass
+
+    source = "def helper(): pass\ndef f():\n    helper()"
+    assert kind(run_confined(source, [Call("f", ())], {"helper": slow}, TIGHT)[0]) == "time-limit"
+
+
+def test_breakpoints_threads_files_and_the_kits_data_work(run_confined):
+    source = """
+        import autograder, pdb, tempfile
+        from concurrent.futures import ThreadPoolExecutor
+        def f():
+            breakpoint()
+            pdb.set_trace()
+            with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+                np.save(folder + "/x", np.ones(3))
+                total = pool.submit(np.sum, np.load(folder + "/x.npy")).result()
+            return total, len(autograder.data_path("diabetes.csv").read_text().splitlines())
+    """
+    [outcome] = run_confined(source, [Call("f", ())])
+    assert (outcome.failure, outcome.value) == (None, (3.0, 443))
+
+
+def test_large_libraries_work_and_their_import_is_not_timed(run_confined):
+    source = """
+        def f(x):
+            import pandas as pd
+            from scipy.linalg import solve
+            return solve(x, pd.DataFrame(x).sum())
+    """
+    [outcome] = run_confined(source, [Call("f", (np.eye(2),))], limits=Limits(0.2, 100))
+    assert (outcome.failure, list(outcome.value)) == (None, [1, 1])
+
+
+def test_unseeded_randomness_repeats_on_a_regrade(run_confined):
+    source = "import random\ndef f():\n    return random.random(), np.random.rand()"
+    first, again = ([o.value for o in run_confined(source, [Call("f", ())] * 2)] for _ in range(2))
+    assert first == again
+    assert first[0] != first[1]
+
+
+@pytest.mark.parametrize("fork", [True, False], ids=["forked", "spawned"])
+def test_unconfined_children_have_limits_too(monkeypatch, tmp_path, fork):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    if not fork:
+        monkeypatch.delattr(os, "fork", raising=False)
+        with pytest.raises(KitError, match=r"needs Linux.*--unconfined"):
+            Sandbox()
+    source = BY_NAME["endless-loop"].define("a()") + BY_NAME["os-exit"].define("b()")
+    source += "def helper(): pass\ndef c():\n    open('left', 'w')\n    return helper()"
+    with Sandbox(confined=False) as sandbox, sandbox.learner(program(source), TIGHT) as learner:
+        outcomes = learner.run([Call(name, ()) for name in "abc"], {"helper": lambda: 7})
+        assert sandbox.confinement == {"confined": False}
+    assert [kind(outcome) or outcome.value for outcome in outcomes] == ["time-limit", "exit", 7]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_helper_that_died_is_replaced(sandbox):
+    with sandbox.learner(program("def f():\n    return __import__('os').getppid()"), ROOMY) as one:
+        helper = psutil.Process(one.run([Call("f", ())])[0].value)
+        assert helper.ppid() == os.getpid()
+        helper.kill()
+        until(lambda: helper.status() == psutil.STATUS_ZOMBIE)
+        assert one.run([Call("f", ())])[0].value not in (None, helper.pid)
+
+
+@pytest.mark.parametrize("prelude", ["", "del os.fork"], ids=["forked", "spawned"])
+def test_nothing_outlives_a_killed_grader(confinable, prelude):
+    script = f"""
+import os
+from autograder.base.calls import Call
+from autograder.running.sandbox.host import Sandbox
+from programs import ROOMY, program
+{prelude}
+code = program("def f():\\n    open('started', 'w')\\n    while True: pass")
+with Sandbox(confined=hasattr(os, "fork")) as sandbox, sandbox.learner(code, ROOMY) as learner:
+    learner.run([Call("f", ())])
+"""
+    with tempfile.TemporaryDirectory() as temp:
+        settings = {"cwd": HERE, "env": os.environ | {"TMPDIR": temp}}
+        with subprocess.Popen([sys.executable, "-c", script], **settings) as grader:
+            until(lambda: any("started" in names for _, _, names in os.walk(temp)))
+            family = psutil.Process(grader.pid).children(recursive=True)
+            grader.kill()
+        assert family
+        until(lambda: not any(map(is_running, family)))
+        assert list(Path(temp).iterdir()) == []
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
