@@ -12,12 +12,12 @@ from autograder.base.errors import KitError
 from autograder.base.results import FunctionResult
 from autograder.judging.judge import judge
 from autograder.judging.key import Key
+from autograder.learning.debugging import own_learner
 from autograder.learning.hints import hint_after
 from autograder.learning.live import exercise_of
 from autograder.reports import fragments, terminal
 from autograder.reports.text import WORDS
 from autograder.running.live import LiveCode
-from autograder.running.local import LocalLearner
 
 _hints_given: Counter[tuple[str, str]] = Counter()
 
@@ -62,7 +62,7 @@ def check(
         if isinstance(function, str):
             raise CheckError(f"Pass the function itself, with no quotes: check({function}).")
         key, name = _exercise_of(function, assignment)
-        (result,) = judge(key, LocalLearner(LiveCode(function, key.names), key.limits), [name])
+        (result,) = judge(key, own_learner(LiveCode(function, key.names), key.limits), [name])
         _show_verdict(result)
         if strict and result.status != "passed":
             raise NotPassedError(f"{name}: {WORDS[result.status]}. See the verdict above.")

@@ -1,5 +1,6 @@
 """What the generated `test_<assignment>.py` calls, once for each function."""
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,12 +10,11 @@ from autograder.base.errors import KitError
 from autograder.judging.judge import Hearing
 from autograder.judging.key import Key
 from autograder.judging.key_file import KEY_FILE
-from autograder.learning.debugging import traceback_of
+from autograder.learning.debugging import own_learner, traceback_of
 from autograder.learning.handouts import of_folder
 from autograder.learning.hints import require_exercise
 from autograder.learning.work import verdict
 from autograder.reports.text import safe
-from autograder.running.local import LocalLearner
 from autograder.running.program import Program
 from autograder.running.reading.files import gather
 from autograder.running.reading.submission import read
@@ -30,7 +30,7 @@ def require(test_file: str, function: str) -> None:
         program = _work(folder, key, tuple(gather(folder).items()))
     except KitError as error:
         raise pytest.fail.Exception(safe(f"Not checked. {error}"), pytrace=False) from None
-    learner = LocalLearner(program, key.limits)
+    learner = own_learner(program, key.limits)
     hearing = Hearing(key, learner, [function])
     result = hearing.verdict(function)
     if result.status == "passed":
@@ -55,5 +55,10 @@ def _key_in(folder: Path) -> Key:
 def _work(folder: Path, key: Key, files: tuple[tuple[str, bytes], ...]) -> Program:
     """The script or the notebook: whichever `autograder check` would count."""
     programs = read(dict(files), key.names, key.name, folder)
-    counted = verdict(dict(files), key).file if len(programs) > 1 else ""
-    return next((program for program in programs if program.file == counted), programs[0])
+    if len(programs) == 1:
+        return programs[0]
+    result = verdict(dict(files), key)
+    if result.status != "graded":
+        raise KitError(result.message)
+    counted = next(program for program in programs if program.file == result.file)
+    return replace(counted, notes=result.notes)

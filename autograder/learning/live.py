@@ -26,7 +26,7 @@ def exercise_of(
     folder = Path(home["__file__"]).resolve().parent if home.get("__file__") else Path.cwd()
     if declared := assignment or home.get("ASSIGNMENT") or caller.get("ASSIGNMENT"):
         key = handouts.named(str(declared), folder).key
-    elif handout := handouts.of_folder(folder):
+    elif handout := handouts.of_folder(folder) or handouts.of_folder(Path.cwd()):
         key = handout.key
     else:
         key = _by_parameters(name, inner, folder)

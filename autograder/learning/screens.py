@@ -5,7 +5,7 @@ import time
 
 import click
 
-from autograder.learning.advice import focus, next_step
+from autograder.learning.advice import begun, focus, next_step
 from autograder.learning.checker import Checked, Checker
 from autograder.reports import terminal
 from autograder.reports.text import one_line
@@ -27,7 +27,7 @@ def show_all(everything: list[Checked]) -> None:
     if not left:
         terminal.say("\nEvery assignment passes. Well done.")
         return
-    current = next(filter(_begun, left), left[0])
+    current = next((checked for checked in left if begun(checked.result)), left[0])
     terminal.say(f"\n{next_step(current.result, False)}")
     click.echo(f"For details: autograder check {one_line(_typed_path(current))}")
 
@@ -59,10 +59,6 @@ def _show_in_one_screen(checked: Checked) -> None:
         if function.staff_note:
             terminal.say(function.staff_note, terminal.INDENT)
     terminal.say(f"\n{next_step(checked.result, checked.question_unanswered)}")
-
-
-def _begun(checked: Checked) -> bool:
-    return any(function.status != "not_attempted" for function in checked.result.functions)
 
 
 def _typed_path(checked: Checked) -> str:

@@ -11,8 +11,8 @@ from autograder.base.results import SubmissionResult
 from autograder.judging.key import Key
 from autograder.judging.submission import judge_files
 from autograder.learning import handouts
+from autograder.learning.debugging import own_learner
 from autograder.learning.handouts import Handout
-from autograder.running.local import LocalLearner
 from autograder.running.reading.documents import decode
 from autograder.running.reading.files import gather
 
@@ -37,7 +37,7 @@ class Work:
 
 def verdict(files: Mapping[str, bytes], key: Key) -> SubmissionResult:
     return judge_files(
-        "you", files, key, lambda program, limits: nullcontext(LocalLearner(program, limits))
+        "you", files, key, lambda program, limits: nullcontext(own_learner(program, limits))
     )
 
 

@@ -1,0 +1,153 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from autograder.base import content
+from tests.learning.desk import HALVED, as_notebook, checked, hand_out, solved, write
+
+UNDECLARED = ('ASSIGNMENT = "01_diabetes"', "")
+
+
+def test_untouched_stubs_get_one_gentle_line_each(folder, run):
+    status, output = run("check")
+    assert status == 1
+    assert [line.split()[2:] for line in output.splitlines() if line.startswith("○")] == [
+        ["not", "started"]
+    ] * 6
+    assert "Next: write `initialize_params`" in output
+
+
+def test_a_solution_passes(folder, run):
+    write(folder / "diabetes.py", solved())
+    status, output = run("check")
+    assert status == 0
+    assert "6 of 6 passed. Score: 100/100" in output
+    assert "is right" not in output
+
+
+def test_one_slip_is_explained_once_and_blocks_what_depends_on_it(folder, run):
+    write(folder / "diabetes.py", solved(HALVED))
+    status, output = run("check")
+    assert status == 1
+    assert [output.count(label) for label in ("Call:", "Got:", "Expected:", "Hint:")] == [1] * 4
+    assert "Fix `linear_loss` first" in output
+    assert "Next: fix `linear_loss`" in output
+
+
+def test_the_written_question_is_the_last_step(folder, run):
+    unanswered = solved().partition("# **Your answer**")[0] + "# **Your answer**\n"
+    write(folder / "diabetes.py", unanswered)
+    assert "Next: answer the written question" in run("check")[1]
+
+
+def test_the_edited_one_of_script_and_notebook_counts(folder, run):
+    write(folder / "diabetes.ipynb", as_notebook(solved()))
+    assert checked(run)["file"] == "diabetes.ipynb"
+    write(folder / "diabetes.py", solved(HALVED))
+    assert checked(run)["score"] == 100
+    assert checked(run, "diabetes.py")["score"] < 100
+
+
+@pytest.mark.parametrize(
+    ("path", "slips", "options"),
+    [
+        ("mine.py", (), ()),
+        ("02_housing/mine.py", (), ()),
+        ("01_diabetes/mine.py", (UNDECLARED,), ()),
+        ("Diabetes (2).py", (UNDECLARED,), ()),
+        ("mine.py", (UNDECLARED,), ("--assignment", "01_diabetes")),
+        ("mine.py", (UNDECLARED,), ("--assignment", "1")),
+    ],
+)
+def test_the_assignment_is_worked_out(tmp_path, run, path, slips, options):
+    assert checked(run, write(tmp_path / path, solved(*slips)), *options)["score"] == 100
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_renamed_file_as_windows_saves_it_is_recognised(tmp_path, run, encoding):
+    script = 'ASSIGNMENT = "01_diabetes"\n' + solved(UNDECLARED)
+    (tmp_path / "mine.py").write_text(script, encoding=encoding, newline="\r\n")
+    assert checked(run, tmp_path / "mine.py")["score"] == 100
+
+
+def test_a_renamed_notebook_is_recognised_alone_or_in_a_folder(tmp_path, run):
+    notebook = write(tmp_path / "Untitled.ipynb", as_notebook(solved()))
+    assert checked(run, notebook)["score"] == checked(run, tmp_path)["score"] == 100
+
+
+def test_a_file_brings_its_helper_modules_and_no_other_neighbour(tmp_path, run):
+    write(tmp_path / "helpers.py", "from tools.maths import TWO\n")
+    write(tmp_path / "tools" / "maths.py", "TWO = 2\n")
+    write(tmp_path / "better.py", solved())
+    script = "from helpers import TWO\n" + solved(("dw = 2 / m", "dw = TWO / m"))
+    assert checked(run, write(tmp_path / "mine.py", script))["score"] == 100
+    assert checked(run, write(tmp_path / "mine.py", solved(HALVED)))["score"] < 100
+
+
+@pytest.mark.parametrize("name", ["01_diabetes", "week9"])
+def test_checks_beside_the_work_win_over_the_installed_ones(folder, run, name):
+    key = json.loads((folder / "checks.json").read_bytes()) | {"name": name}
+    key["exercises"][0]["exercise"]["points"] += 7
+    write(folder / "checks.json", json.dumps(key))
+    write(folder / "diabetes.py", solved(('"01_diabetes"', repr(name))))
+    assert checked(run)["score"] == checked(run, "diabetes.py")["score"] == 107
+
+
+@pytest.mark.parametrize("top", ["..", "../.."])
+def test_the_top_of_a_workspace_shows_progress(folder, run, monkeypatch, top):
+    hand_out("02_housing", folder.with_name("02_housing"))
+    write(folder / "diabetes.py", solved())
+    monkeypatch.chdir(top)
+    status, output = run("check")
+    first, second, *rest = output.splitlines()
+    assert status == 1
+    assert first.startswith("01_diabetes") and first.endswith("100/100  6 of 6 passed")
+    assert second.startswith("02_housing") and second.endswith("not started")
+    assert rest[-1].endswith("02_housing")
+    documents = json.loads(run("check", "--json")[1])
+    assert [document["assignment"] for document in documents] == ["01_diabetes", "02_housing"]
+    assert checked(run, "--assignment", "diabetes")["score"] == 100
+
+
+def test_hidden_charges_a_slip_once(folder, run):
+    write(folder / "diabetes.py", solved(HALVED))
+    assert checked(run)["functions"]["train"]["status"] == "blocked"
+    functions = checked(run, "--hidden")["functions"]
+    assert [name for name in functions if functions[name]["status"] != "passed"] == ["linear_loss"]
+
+
+def test_hidden_says_so_where_there_are_no_solutions(folder, run, monkeypatch):
+    monkeypatch.setattr(content, "ROOT", folder.parent.parent)
+    status, output = run("check", "--hidden")
+    assert status == 2
+    assert "not installed" in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["absent.py"], "no file or folder"),
+        (["--assignment", "99_nothing"], "01_diabetes, 02_housing"),
+        (["../../.."], "Cannot tell which assignment"),
+        (["empty.py"], "is empty"),
+        (["diabetes.py", "--assignment", "02_housing"], "is for 01_diabetes"),
+        (["--watch", "--json"], "--json"),
+    ],
+)
+def test_a_bad_call_gets_one_line_and_status_2(folder, run, arguments, cause):
+    write(folder / "empty.py", "")
+    status, output = run("check", *arguments)
+    assert status == 2
+    assert cause in output
+    assert output.count("\n") == 1
+
+
+def test_check_imports_no_heavy_library(folder):
+    write(folder / "diabetes.py", solved(HALVED))
+    command = [sys.executable, "-X", "importtime", "-m", "autograder", "check"]
+    timings = subprocess.run(command, capture_output=True, text=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in timings.splitlines()}
+    assert "numpy" in imported
+    assert not imported & {"rich", "jinja2", "matplotlib", "pandas", "pytest", "watchfiles"}
