@@ -4,18 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from autograder.derivations.cues import Cue, precedes
 from autograder.derivations.formulas import Formula
 from autograder.derivations.grammar import CLOSERS, OPENERS, parse
-from autograder.derivations.scripts import peel
-from autograder.derivations.vocabulary import HAT
+from autograder.derivations.provisos import attach_provisos, is_proviso
 from autograder.derivations.syntax import Chain, Node, Span, UnclearError
 from autograder.derivations.tokens import Token, tokenize
 
 EQUALS = ("=", ":=", "←")
-COMPARISONS = ("<", ">", "≤", "≥", "≠")
 _JOINS = ("RELATION", "PLUS", "MINUS", "TIMES", "ODOT", "SLASH")
 _BREAKS = ("ROW", "GAP", "COMMA", "PROSE")
-_FULL_STOP = re.compile(r"[.;!?](\s|\$|$)|[。；]|\n\s*(#|[-*] |\d\. )")
 
 Piece = list[Token]
 
@@ -47,13 +45,22 @@ def _unwrapped(tokens: Piece) -> Piece:
             start = opened.pop()
             before = tokens[start - 1] if start else None
             alone = not before or before.kind in (*_BREAKS, "AMPERSAND") or before.text == r"\{"
-            if alone and _relates(kept[start + 1 : at]) or start + 1 == at and alone:
+            if (alone and _relates(kept[start + 1 : at])) or (start + 1 == at and alone):
                 for edge in (start, at):
                     kept[edge] = Token("PROSE", "", tokens[edge].span)
                 if before and before.text == r"\{":
                     kept[start - 1] = Token("PROSE", "", before.span)
     empty = {at for at, pair in enumerate(pairwise(kept)) if [t.text for t in pair] == ["{", "}"]}
     return [token for at, token in enumerate(kept) if not {at, at - 1} & empty]
+
+
+def _is_remark(piece: Piece) -> bool:
+    """What may follow a gap at the end of a line: (3), (*), (for every j), Ridge."""
+    bracketed = (piece[0].kind, piece[-1].kind) == ("OPEN", "CLOSE")
+    inside = piece[1:-1] if bracketed else piece
+    if len(inside) == 1:
+        return bracketed or (inside[0].kind == "NAME" and len(inside[0].text) > 2)
+    return bracketed and any(token.kind == "PROSE" for token in inside)
 
 
 def _pieces(tokens: Piece) -> list[tuple[int, Piece]]:
@@ -64,7 +71,7 @@ def _pieces(tokens: Piece) -> list[tuple[int, Piece]]:
         row += bool(cut and cut.kind == "ROW")
         parted = parted or bool(cut and cut.kind in ("COMMA", "PROSE"))
         piece = [token for _, part in _split(run, ["AMPERSAND"]) for token in part]
-        if not piece or (cut and [t.kind for t in piece] == ["OPEN", "NUMBER", "CLOSE"]):
+        if not piece or (cut and cut.kind == "GAP" and _is_remark(piece)):
             continue
         if pieces and cut and cut.kind == "COMMA" and [t.kind for t in piece] == ["DOTS"]:
             last = pieces[-1][1]  # "j = 1, ..., d" says j ≥ 1
@@ -72,7 +79,8 @@ def _pieces(tokens: Piece) -> list[tuple[int, Piece]]:
         starts_negative = run[0].kind == "MINUS" and _relates(piece)
         carries_on = piece[0].kind in _JOINS[1:] and not starts_negative
         if not parted and (carries_on or pieces[-1][1][-1].kind in _JOINS or not _relates(piece)):
-            pieces[-1][1].extend(piece)
+            repeats = piece[0].text == pieces[-1][1][-1].text == "="
+            pieces[-1][1].extend(piece[repeats:])
         else:
             pieces.append((row, piece))
         parted = False
@@ -84,33 +92,6 @@ def _chain(piece: Piece) -> Chain:
     runs = list(_split(piece, ["RELATION"]))
     relations = [Node("relation", text=cut.text, span=cut.span) for cut, _ in runs if cut]
     return Chain([parse(run, cut.span if cut else span) for cut, run in runs], relations, span)
-
-
-def is_proviso(chain: Chain) -> bool:
-    """A comparison such as `w > 0`, or a setting such as `j = 0`."""
-    signs = [relation.text for relation in chain.relations]
-    if signs == ["="]:
-        name = peel(chain.sides[0])
-        is_plain = bool(name.name) and not name.above and HAT not in name.accents
-        return is_plain and chain.sides[1].kind == "number"
-    return bool(signs) and all(sign in COMPARISONS for sign in signs)
-
-
-def _distance(first: Span, second: Span) -> float:
-    if first.passage is not second.passage:
-        return float("inf")
-    between = first.passage.text[first.end : second.start]
-    if len(between) > 200 or _FULL_STOP.search(between):
-        return float("inf")
-    return len(re.sub(r"\\q?quad|\\text|[\s${}&]", "", between)) + 50 * between.count("\\\\")
-
-
-def _attach_provisos(chains: list[Chain]) -> None:
-    for at, chain in enumerate(chains):
-        nearby = [(_distance(c.span, chain.span), c) for c in chains[max(at - 3, 0) : at]]
-        nearby += [(_distance(chain.span, c.span), c) for c in chains[at + 1 : at + 2]]
-        nearby = [(far, c) for far, c in nearby if far < float("inf") and is_proviso(c)]
-        chain.provisos = [c for _, c in sorted(nearby, key=lambda pair: pair[0])]
 
 
 def read(formulas: Sequence[Formula]) -> list[Chain]:
@@ -125,7 +106,8 @@ def read(formulas: Sequence[Formula]) -> list[Chain]:
             sign = Node("relation", text="=", span=formula.span)
             chains.append(Chain([unread, unread], [sign], formula.span))
             continue
-        if not formula.displayed and not any(_relates(piece) for _, piece in pieces):
+        claims = formula.displayed or any(_relates(piece) for _, piece in pieces)
+        if not claims and not precedes(Cue.OBJECTIVE, formula.span):
             continue
         main_row = -1
         for row, piece in pieces:
@@ -134,6 +116,8 @@ def read(formulas: Sequence[Formula]) -> list[Chain]:
             if piece[0].kind == "RELATION" and len(piece) == 1:
                 continue
             if piece[0].kind == "RELATION" and earlier:
+                if earlier.relations and earlier.sides[-1].span == earlier.relations[-1].span:
+                    del earlier.sides[-1], earlier.relations[-1]  # "a =" and then "= b"
                 earlier.sides += chain.sides[1:]
                 earlier.relations += chain.relations
                 if chain.span.passage is earlier.span.passage:
@@ -145,7 +129,7 @@ def read(formulas: Sequence[Formula]) -> list[Chain]:
             if not aside and not is_proviso(chain) and (chain.relations or len(piece) > 1):
                 last[formula.displayed] = last[False] = chain
                 main_row = row
-    _attach_provisos(chains)
+    attach_provisos(chains)
     return chains
 
 

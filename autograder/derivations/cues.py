@@ -18,10 +18,12 @@ class Cue(Enum):
         160,
     )
     NEW_MEANING = (
-        r"absorb|column of ones|\bdrop|ignor|omit|without|convenien|redefin|instead|rescal"
+        r"absorb|subsum|column of ones|\bdrop|ignor|omit|without|convenien|redefin|instead|rescal"
         r"|no (bias|intercept)|吸收|并入|忽略|省略|方便",
         200,
     )
+    ABSORBED = (r"absorb|subsum|column of (ones|1)|augment|吸收|并入|增广", 1500)
+    OBJECTIVE = (r"(minimi[sz](e|es|ing)|最小化)[^.。$]*\$+\s*$", 80)
     CASE = (r"[<>≤≥]|\\[lg]eq?\b|\\neq?\b|positive|negative|zero|\bcase", 400)
 
 

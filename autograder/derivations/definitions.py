@@ -1,7 +1,7 @@
 """What a text has defined by the time it reaches a step."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from autograder.derivations import notation
@@ -11,6 +11,9 @@ from autograder.derivations.series import free_indices
 from autograder.derivations.symbols import COUNTS, SMALL_X
 from autograder.derivations.syntax import NOTHING, Node, Span, symbol
 from autograder.derivations.vocabulary import BAR
+
+# Names that are defined through their squares.
+_SQUARED = ("σ", "σ\u0302", "s", "R", "r")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +38,9 @@ def hypothesis(weights: str) -> Definition:
 
 def as_definition(head: Node, body: Node, span: Span) -> Definition | None:
     """`head = body` as a definition, if the head is a name, perhaps with arguments or indices."""
-    if head.kind == "power" and head.args[0].kind == "symbol" and head.args[1].text == "2":
-        return Definition(head.args[0].text + "²", body, span)
+    if head.kind == "power" and head.args[0].base.is_symbol(*_SQUARED) and head.args[1].text == "2":
+        root = as_definition(head.args[0], body, span)
+        return root and replace(root, name=root.name + "²")
     if head.kind == "call":
         arguments = list(head.args)
         for at, argument in enumerate(arguments):

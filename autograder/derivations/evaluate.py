@@ -110,7 +110,7 @@ def whole(node: Node, scope: Scope) -> Value:
 
 def _rows(node: Node, scope: Scope) -> Value:
     value = whole(node, scope)
-    shortened = scope.short_rows and node.text in ("x", SMALL_X) and "x" not in scope.bound
+    shortened = scope.short_rows and node.text in ("x", "X", SMALL_X) and "x" not in scope.bound
     return duals.part(value, slice(None), slice(1, None)) if shortened else value
 
 
@@ -176,7 +176,7 @@ def _position(node: Node, length: int, scope: Scope) -> slice:
     if node.kind == "nothing":
         return slice(None)
     positions = scope.world.positions(length)
-    if node.kind == "symbol" and node.text not in scope.indices and node.text not in "mNdpMD":
+    if node.kind == "symbol" and node.text not in scope.indices and node.text not in "mNdp":
         raise UnboundError(node, positions)
     at = scope.indices.get(node.text) if node.kind == "symbol" else None
     position = algebra.scalar(evaluate(node, scope), node) if at is None else at
@@ -268,6 +268,12 @@ def _sum(node: Node, scope: Scope) -> Value:
     return reduce(duals.add, terms) if terms else constant(0)
 
 
+def _stacked(node: Node, scope: Scope) -> Value:
+    series = node.args[0]
+    entries = [[evaluate(series.args[0], each)] for each in _each(series, scope)]
+    return algebra.blocks(entries, node) if entries else np.zeros((0, 1))
+
+
 def as_matrix(value: Value, node: Node, other: Value) -> Value:
     """I is carried as the number 1 until it meets a matrix and so learns its size."""
     rows, columns = size(other)
@@ -287,12 +293,19 @@ def _add(node: Node, scope: Scope) -> Value:
     return reduce(lambda left, right: algebra.add(left, right, node), values)
 
 
+def weighs_a_row(product: Node) -> bool:
+    """`w x_i` and `x_i w` are often printed for the inner product."""
+    first, second = ({unstarred(name) for name in arg.names} for arg in product.args)
+    weights, row = (first, second) if second & {"x", "x" + BAR} else (second, first)
+    return bool(weights & {"w", "θ", "β"}) and row <= {"x", "x" + BAR, "i", "n", "m", "k"}
+
+
 def _multiply(node: Node, scope: Scope) -> Value:
     left, right = _values(node, scope)
     if size(left) == size(right) != SCALAR and size(left)[1] == 1:
         if scope.by_entry or any(is_kink(arg) for arg in node.args):
             return duals.times(left, right)
-        if node.kind == "dot" or node.args[1].is_symbol("𝟏") and "𝟏" in node.args[0].names:
+        if node.kind == "dot" or weighs_a_row(node):
             return duals.matmul(duals.transpose(left), right)
     return algebra.multiply(left, right, node)
 
@@ -352,6 +365,13 @@ def _ones(node: Node, scope: Scope) -> Value:
     return np.ones((scope.world.columns if node.args[0].text in "dp" else scope.world.rows, 1))
 
 
+def _padded(node: Node, scope: Scope) -> Value:
+    if not scope.world.reading.ones:
+        raise UnclearError("write the intercept as entry 0 of the parameters", node.span)
+    first, rest = _values(node, scope)
+    return duals.stack([first, *[rest] * scope.world.features])
+
+
 _RULES: dict[str, Callable[[Node, Scope], Value]] = {
     "number": lambda node, scope: constant(float(node.text)),
     "rows": lambda node, scope: constant(scope.world.rows),
@@ -364,6 +384,7 @@ _RULES: dict[str, Callable[[Node, Scope], Value]] = {
     "index": _index,
     "call": _call,
     "sum": _sum,
+    "stacked": _stacked,
     "add": _add,
     "multiply": _multiply,
     "dot": _multiply,
@@ -375,4 +396,5 @@ _RULES: dict[str, Callable[[Node, Scope], Value]] = {
     "tuple": _tuple,
     "transpose": _transpose,
     "ones": _ones,
+    "padded": _padded,
 }

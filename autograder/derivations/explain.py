@@ -143,24 +143,28 @@ def difference(outcome: Outcome, lab: Laboratory, names: tuple[str, str]) -> str
         if failing == {0}:
             return f"It fails for {index} = 0, the intercept, and holds for the other entries."
     try:
-        if found := _term_at_fault(outcome, left):
-            return found
+        return _term_at_fault(outcome, left) or _missing_term(outcome, names)
     except (ShapeError, UnclearError):
         return None
-    return _missing_term(outcome, names)
 
 
 def _missing_term(outcome: Outcome, names: tuple[str, str]) -> str | None:
-    """Is the gap a simple multiple of a term that is there, or free of what the terms hold?"""
-    claim = outcome.claim
-    absent = claim.context.names(claim.left) - claim.context.names(claim.right)
+    """Find out which symbols the gap between the sides depends on."""
+    claim, context = outcome.claim, outcome.claim.context
+    if claim.uses_loss:
+        return None
     sample = next(sample for sample in outcome.samples if not sample.holds)
-    for name in sorted(name for name in absent if not is_best(name)):
-        home = sample.scope.world.home(name)
-        moved = sample.scope.binding({home: sample.scope.world.value(home) + 0.37})
-        if not claim.uses_loss and not close(sides(claim, moved).left, sample.left):
+    world, used, in_gap = sample.scope.world, sorted(context.names(claim.left, claim.right)), []
+    for name in used:
+        home = world.home(name)
+        moved = sides(claim, sample.scope.binding({home: world.value(home) * 1.37}))
+        if name not in context.names(claim.right) and not close(moved.left, sample.left):
             return f"A term is missing: {names[0]} depends on `{name}`, and {names[1]} does not."
-    return None
+        if not close(moved.left - moved.right, sample.left - sample.right):
+            in_gap.append(f"`{name}`")
+    if not 0 < len(in_gap) < len(used) or context.has_kinks(*claim.trees):
+        return None
+    return f"A term is missing or wrong: the gap depends only on {' and '.join(in_gap)}."
 
 
 def _printed(value: Array) -> str:
@@ -183,11 +187,8 @@ def counterexample(outcome: Outcome, lab: Laboratory, names: tuple[str, str]) ->
         except (ShapeError, UnclearError):
             continue
         failing = [s for s in samples if not s.holds and s.left.shape == s.right.shape]
-        if (
-            failing
-            and not claim.context.has_kinks(*claim.trees)
-            or failing
-            and _off_kinks(failing[0])
+        if (failing and not claim.context.has_kinks(*claim.trees)) or (
+            failing and _off_kinks(failing[0])
         ):
             found = failing[0]
             break

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from autograder.derivations import notation
+from autograder.derivations import notation, shorthand
 from autograder.derivations.meaning import Interpreter
 from autograder.derivations.scripts import Namer, is_best, peel, spelling, unstarred
 from autograder.derivations.symbols import (
@@ -17,7 +17,7 @@ from autograder.derivations.symbols import (
     WEIGHTS,
     Kind,
 )
-from autograder.derivations.syntax import NOTHING, ONE, ZERO, Chain, Node, UnclearError, symbol
+from autograder.derivations.syntax import ONE, ZERO, Chain, Node, UnclearError, symbol
 from autograder.derivations.vocabulary import LOSS_WORDS
 
 _LOSS_LETTERS = frozenset("LJECQSFRfglℓ")
@@ -70,7 +70,9 @@ def interpret(chains: Sequence[Chain], declared: Mapping[str, Kind]) -> Glossary
     kinds = {**USUAL, **declared}
     heads = [chain.sides[0] for chain in chains if chain.relations]
     defined = {peel(head).name for head in heads}
-    aliases = {"Y": "y"} | ({} if "W" in declared or _defines_w(chains) else {"W": "w"})
+    taken = {*declared, *defined - {"W"}}
+    aliases = shorthand.aliases([side for chain in chains for side in chain.sides], taken)
+    rewrite_all(chains, shorthand.expand)
     rewrite_all(chains, lambda n: _renamed(n, aliases))
     namer = Namer(kinds, (side for chain in chains for side in chain.sides))
     functions = {"h", *_functions(heads, kinds)}
@@ -96,8 +98,6 @@ def interpret(chains: Sequence[Chain], declared: Mapping[str, Kind]) -> Glossary
 
 
 def _read(interpreter: Interpreter, side: Node) -> Node:
-    if spelling(side) in ("dw", "db", "dθ"):  # as in code: the derivative of the loss
-        return Node("derivative", (NOTHING, side.args[1]), span=side.span)
     try:
         return interpreter.read(side)
     except UnclearError as error:
@@ -112,12 +112,6 @@ def _row_of_matrix(node: Node, matrices: Mapping[str, str]) -> Node | None:
     if node.kind == "index" and (matrix := _renamed(node.args[0], matrices)):
         return node.with_args(matrix, *node.args[1:])
     return None
-
-
-def _defines_w(chains: Sequence[Chain]) -> bool:
-    """W is the weight vector in some blogs, and the matrix of row weights elsewhere."""
-    names = {name for chain in chains for side in chain.sides for name in side.names}
-    return bool(names & {"w", "θ", "β", "diag"})
 
 
 def _functions(heads: Sequence[Node], kinds: Mapping[str, Kind]) -> Iterator[str]:
@@ -137,21 +131,20 @@ def _numbered(heads: Sequence[Node], kinds: Mapping[str, Kind]) -> Iterator[str]
                 yield f"{parts.name}_{spelling(parts.below[0])}"
 
 
-def _find_slope(chains: Sequence[Chain]) -> None:
-    def is_line(node: Node) -> bool:
-        terms = [term.args[0] if term.kind == "negative" else term for term in node.args]
-        return (
-            node.kind == "add"
-            and any(term.is_symbol("b", "c") for term in terms)
-            and any(
-                term.kind in ("multiply", "dot")
-                and term.args[0].is_symbol("m")
-                and term.args[1].base.is_symbol("x")
-                for term in terms
-            )
-        )
+def _line(node: Node) -> set[str]:
+    """The slope and the intercept, if this is a sum such as `a + bx` or `y - mx - c`."""
+    terms = [term.args[0] if term.kind == "negative" else term for term in node.args]
+    slopes = {
+        unstarred(term.args[0].text)
+        for term in terms
+        if term.kind in ("multiply", "dot") and term.args[1].base.is_symbol("x", "X")
+    } & {*"abkmwβ", SLOPE}
+    intercepts = {unstarred(term.text) for term in terms if term.kind == "symbol"} & set("abcα")
+    return slopes | intercepts if node.kind == "add" and slopes and intercepts else set()
 
-    if any(map(is_line, _nodes(chains))):
+
+def _find_slope(chains: Sequence[Chain]) -> None:
+    if any("m" in _line(node) for node in _nodes(chains)):
         rewrite_all(chains, lambda node: _renamed(node, {"m": SLOPE, "m*": f"{SLOPE}*"}))
 
 
@@ -181,8 +174,7 @@ def _implied_kinds(
         for name in (unstarred(variable.text) for variable in variables):
             if name in ("α", "a", "c", "u", "k", SLOPE) or name in implied:
                 implied[name] = PARAMETER
-        if node.kind == "add" and SLOPE in node.names and "c" in node.names:
-            implied["c"] = PARAMETER
+        implied |= dict.fromkeys(_line(node) - set("wβb"), PARAMETER)
     for node in _nodes(chains):
         name = unstarred(node.base.text)
         if node.kind == "index" and name in ("a", "b", "c") and node.args[1:] == (ONE,):
@@ -190,10 +182,8 @@ def _implied_kinds(
         if node.kind == "multiply" and node.args[0].is_symbol("X") and node.args[1].is_symbol("b"):
             implied["b"] = WEIGHTS
         if node.kind == "multiply" and node.args[0].is_symbol(*"βγμρ"):
-            if (
-                node.args[1].names == {"v"}
-                or node.args[1].kind == "add"
-                and node.args[1].has("timed")
+            if node.args[1].names == {"v"} or (
+                node.args[1].kind == "add" and node.args[1].has("timed")
             ):
                 implied[node.args[0].text] = FRACTION
         if node.kind == "add" and {"A", "y"} <= node.names and "A" not in defined:

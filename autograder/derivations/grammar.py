@@ -29,18 +29,19 @@ signed: (PLUS | MINUS) term
     | OPEN_BARS sum CLOSE_BARS -> norm
     | OPEN_ANGLE sum COMMA sum CLOSE_ANGLE -> inner
     | FRACTION BEGIN sum END BEGIN sum END -> fraction
+    | BEGIN sum OVER sum END -> fraction
     | ROOT BEGIN sum END -> root
     | ACCENT BEGIN sum END -> accent
     | MATRIX rows END_TABLE -> matrix
     | CASES rows END_TABLE -> cases
 script: BEGIN items END
-items: item (COMMA item)*
+items: item | items COMMA item
 ?item: sum | item RELATION sum -> relation
-rows: row (ROW row)*
-row: item (AMPERSAND item)*
+rows: row | rows ROW row
+row: item | row AMPERSAND item
 %declare PLUS MINUS TIMES ODOT SLASH UP DOWN PRIME NUMBER NAME DOTS BEGIN END OPEN CLOSE COMMA
 %declare OPEN_BAR CLOSE_BAR OPEN_BARS CLOSE_BARS OPEN_ANGLE CLOSE_ANGLE FRACTION ROOT ACCENT
-%declare MATRIX CASES END_TABLE ROW AMPERSAND RELATION
+%declare OVER MATRIX CASES END_TABLE ROW AMPERSAND RELATION
 """
 OPENERS = frozenset({"OPEN", "BEGIN", "OPEN_ANGLE", "MATRIX", "CASES"})
 CLOSERS = frozenset({"CLOSE", "END", "CLOSE_ANGLE", "END_TABLE"})
@@ -73,6 +74,8 @@ def _node(rule: str, children: list[Any]) -> Node:
         return Node("add", (*left, right), span=span)
     if rule == "signed":
         return Node("negative" if text else "braces", tuple(args), span=span)
+    if rule in ("items", "rows", "row") and tokens:
+        args = [*args[0].args, args[1]]
     if rule in ("script", "brackets", "matrix", "cases"):
         args = list(args[0].args)
     return Node(str(rule), tuple(args), text, span)
@@ -95,12 +98,14 @@ def _prepare(tokens: list[Token]) -> list[Token]:
             closes = inside == f"OPEN_{kind}" and before in _ENDS_A_VALUE
             kind = f"CLOSE_{kind}" if closes else f"OPEN_{kind}"
         elif kind in ("PLUS", "TIMES") and before in ("BEGIN", "COMMA") and after in _ALONE:
-            kind = "NAME"  # the star of w^*, the plus of X^+
+            # The star of w^*, or the plus of X^+.
+            token = Token("NAME", "+" if kind == "PLUS" else "*", token.span)
+            kind = "NAME"
         elif inside == "CASES" and kind in ("COMMA", "PROSE", "AMPERSAND", "GAP"):
             kind = "AMPERSAND"
         elif kind == "GAP" or (kind in ("AMPERSAND", "ROW") and inside not in ("MATRIX", "CASES")):
             continue
-        elif kind == "PROSE" and before == "BEGIN" and after == "END":
+        elif kind == "PROSE" and (before, after) in (("BEGIN", "END"), ("OPEN", "CLOSE")):
             kind = "NAME"  # a label, as in L_{\text{one row}}
         if kind in ("AMPERSAND", "ROW", "END_TABLE"):
             while prepared and prepared[-1].kind in ("AMPERSAND", "ROW"):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from autograder.derivations import series
 from autograder.derivations.scripts import Namer, Scripted, is_best, peel, spelling
 from autograder.derivations.symbols import COUNTS, SMALL_X
-from autograder.derivations.syntax import NOTHING, ONE, Node, UnclearError, number, symbol
+from autograder.derivations.syntax import NOTHING, ONE, ZERO, Node, UnclearError, number, symbol
 from autograder.derivations.vocabulary import BAR, FUNCTIONS
 
 _SIGNS = ("times", "odot", "slash")
@@ -31,9 +31,12 @@ class Interpreter:
     def read(self, node: Node) -> Node:
         match node.kind:
             case "add":
-                return series.fill_dots(node.with_args(*map(self.read, node.args)))
-            case "number" | "dots" | "unread" | "nothing":
+                return self.terms(node)
+            case "number" | "dots" | "unread" | "derivative":
                 return node
+            case "matrix" if all(len(row.args) == 1 for row in node.args):
+                entries = series.fill_column([self.read(row.args[0]) for row in node.args])
+                return node.with_args(*(Node("row", (entry,)) for entry in entries))
             case "negative" | "relation" | "row" | "matrix" | "abs":
                 read = node.with_args(*map(self.read, node.args))
                 is_batch = read.kind == "abs" and read.args[0].is_symbol("B")
@@ -41,6 +44,14 @@ class Interpreter:
             case "cases":
                 return node.with_args(*map(self.case, node.args))
         return self.product(_factors(node))
+
+    def terms(self, total: Node) -> Node:
+        """Unlike a sum, `\\arg\\min` reaches over all the terms after it."""
+        first, *rest = map(self.read, total.args)
+        if first.kind == "optimum":
+            body = series.fill_dots(_joined("add", first.args[0], *rest))
+            return Node("optimum", (body, *first.args[1:]), first.text, total.span)
+        return series.fill_dots(total.with_args(first, *rest))
 
     def case(self, row: Node) -> Node:
         conditions = [self.read(cell) for cell in row.args[1:]]
@@ -149,6 +160,8 @@ class Interpreter:
             if not bracketed:
                 return _joined("function", self.factor(waiting), text=parts.name)
             args = [self.read(arg) for arg in following.core.args]
+            if parts.name == "diag":
+                args = series.fill_list(args)
             if parts.name in ("mean", "cov", "var"):
                 args = [arg.replace(symbol("x"), symbol(SMALL_X)) for arg in args]
             span = _joined("", node, waiting.pop(0)).span
@@ -189,7 +202,17 @@ class Interpreter:
 
     def compound(self, node: Node, parts: Scripted) -> Node:
         core = parts.core
-        if core.kind in ("add", "product", "negative", "number", "dots", "abs", "matrix", "cases"):
+        if core.kind in (
+            "derivative",
+            "add",
+            "product",
+            "negative",
+            "number",
+            "dots",
+            "abs",
+            "matrix",
+            "cases",
+        ):
             value = self.read(core)
             if value == ONE and parts.above and spelling(parts.above[0]) in _TRANSPOSES:
                 value = symbol("𝟏", core.span)
@@ -203,7 +226,7 @@ class Interpreter:
             case "brackets" if len(args) == 1:
                 value = Node(args[0].kind, args[0].args, args[0].text, core.span)
             case "brackets":
-                value = Node("tuple", args, span=core.span)
+                value = Node("tuple", tuple(series.fill_column(list(args))), span=core.span)
             case "fraction":
                 value = Node("divide", args, span=core.span)
             case "root":
@@ -219,6 +242,9 @@ class Interpreter:
 
     def scripted(self, value: Node, parts: Scripted) -> Node:
         for script in parts.below:
+            if spelling(script) == "+":
+                value = Node("function", (value, ZERO), "max", _joined("", value, script).span)
+                continue
             at = [self.read(each) for item in script.args for each in _factors(item)]
             value = Node("index", (value, *at), span=_joined("", value, script).span)
         return self.raised(value, parts.above)

@@ -92,10 +92,10 @@ def is_about_one_example(tree: Node) -> bool:
 
 def uses_vectors(tree: Node, vectors: Collection[str], matrices: Collection[str]) -> bool:
     """False for a formula that could have been written with one feature in mind."""
+    if {"I", *matrices}.intersection(bare_symbols(tree)):
+        return True
     for node in tree.walk():
-        if node.is_symbol("I", *matrices):
-            return True
-        if node.kind in ("transpose", "norm") and node.names & {"x", *vectors}:
+        if node.kind in ("transpose", "norm") and node.names & {"x", *matrices, *vectors}:
             return True
         if node.kind == "index" and node.args[-1].kind != "number":
             if len(node.args) > 2 or unstarred(node.base.text) in vectors:
@@ -106,7 +106,11 @@ def uses_vectors(tree: Node, vectors: Collection[str], matrices: Collection[str]
 def counted_features(tree: Node, vectors: Collection[str]) -> int:
     """2 for `w_1 x_1 + w_2 x_2`; 0 where the formula leaves the number of features open."""
     at = _subscripts([tree], vectors)
-    if "x" not in tree.names or any(each.kind != "number" for each in at):
+    if (
+        tree.names.isdisjoint(_DATA)
+        or "X" in bare_symbols(tree)
+        or any(each.kind != "number" for each in at)
+    ):
         return 0
     if tree.names & set(FEATURE_COUNTS) - {"p"}:
         return 0

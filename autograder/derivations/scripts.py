@@ -8,7 +8,7 @@ from autograder.derivations.symbols import Kind
 from autograder.derivations.syntax import NOTHING, Node, symbol
 from autograder.derivations.vocabulary import HAT
 
-_INDEX = re.compile(r"[ijklnmdpNMD]|\d{1,2}|[:*]")
+_INDEX = re.compile(r"[ijklnmdpN]|\d{1,2}|[:*]")
 _AGES = ("new", "old", "next", "prev")
 _BEST = re.compile(r"opt\w*|min|best|star|o?ls|wls|mle?|map|ridge|lasso|λ", re.IGNORECASE)
 
@@ -98,7 +98,7 @@ class Namer:
     def time(self, name: str, script: Node, above: bool) -> str | None:
         spelt = spelling(script)
         when = spelt.strip("()")
-        if when in _AGES:
+        if when.startswith(_AGES):
             return when
         if name in ("x", "y", "X") or (above and when == spelt and not self.is_parameter(name)):
             return None

@@ -69,6 +69,31 @@ def fill_dots(total: Node) -> Node:
     return total
 
 
+def fill_column(entries: list[Node]) -> list[Node]:
+    """`f_0, f_1, \\dots, f_n`: the dots and the last entry become one block."""
+    if len(entries) < 3 or entries[-2].kind != "dots":
+        return entries
+    try:
+        return [
+            *entries[:-2],
+            Node("stacked", (_continuation(entries[-3], entries[-1], entries[-2]),)),
+        ]
+    except UnclearError:
+        return entries
+
+
+def fill_list(entries: list[Node]) -> list[Node]:
+    """`s_1, \\dots, s_m` is the vector s, and `0, 1, \\dots, 1` has an entry for each column."""
+    if len(entries) < 3 or entries[-2].kind != "dots":
+        return entries
+    *first, _, last = entries
+    if last.kind == "index" and all(entry.base == last.base for entry in first):
+        return [last.base]
+    if len(first) <= 3 and set(first[1:]) == {last} and not last.names:
+        return [Node("padded", (first[0], last))]
+    return entries
+
+
 def _continuation(before: Node, last: Node, dots: Node) -> Node:
     def at(end: str, position: Node) -> Node:
         def move(node: Node) -> Node | None:

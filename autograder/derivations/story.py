@@ -8,14 +8,15 @@ from autograder.derivations import notation, updates, verdicts
 from autograder.derivations.chains import EQUALS
 from autograder.derivations.cues import Cue, precedes
 from autograder.derivations.definitions import Context, Definition, as_definition, hypothesis
-from autograder.derivations.evaluate import Budget
+from autograder.derivations.duals import plain
+from autograder.derivations.evaluate import Budget, evaluate
 from autograder.derivations.glossary import Glossary, is_loss_name
 from autograder.derivations.report import Finding, Note, Step, Verdict
 from autograder.derivations.scripts import is_best
 from autograder.derivations.series import free_indices
 from autograder.derivations.symbols import COUNTS
 from autograder.derivations.syntax import ONE, ZERO, Chain, Node, Span, symbol
-from autograder.derivations.trial import Claim, Laboratory
+from autograder.derivations.trial import Claim, Laboratory, Sample
 from autograder.derivations.verdicts import Setting
 from autograder.derivations.vocabulary import BAR
 
@@ -71,6 +72,7 @@ class Story:
         self.assumptions: list[Node] = []  # about the data
         self.substitutions: list[Node] = []  # one parameter in terms of the others
         self.intercept_done = False
+        self.has_numeric_data = False
         self.loss_is_hatted = False
         # A name may be used first and explained after: "..., where r = Xw - y".
         names = {name for chain in chains for side in chain.sides for name in side.names}
@@ -86,8 +88,10 @@ class Story:
 
     def definition(self, link: Link) -> Definition | None:
         name = link.left.base.text
-        fixed = {*self.glossary.having("parameter"), *self.glossary.having("design"), *COUNTS}
+        fixed = {*self.glossary.having("parameter"), *self.glossary.having("design")}
         if name in fixed | set("xXyIλαη𝟏𝐱") or is_best(name) or _is_figure(link.right):
+            return None
+        if link.left.kind == "power" and link.left.names & {*self.defined, *self.glossary.kinds}:
             return None
         if name in link.right.names:
             if link.sign == "=" and not link.times and name in self.defined:
@@ -98,8 +102,13 @@ class Story:
         return as_definition(link.left, link.right, link.chain.span)
 
     def follow(self, chain: Chain) -> None:
-        if not chain.relations:
-            self.notice_objective(chain.sides[0])
+        first = chain.sides[0]
+        if not chain.relations and not self.notice_objective(first):
+            if precedes(Cue.OBJECTIVE, chain.span):
+                self.consider(first)
+        if first.kind == "derivative" and ZERO in chain.sides and first.args[1].text != "b":
+            if not self.loss or first.args[0].kind in ("symbol", "call") or first.args[1].text:
+                self.consider(_untimed(first.args[0]))
         for link in _links(chain):
             self.lab.budget = Budget()
             found = self.judge(link)
@@ -125,11 +134,15 @@ class Story:
 
     def setting(self, link: Link) -> Setting:
         provisos = tuple(map(_as_relation, link.chain.provisos))
-        givens = [provisos[:1], provisos[:2], tuple(self.assumptions)]
-        givens += [(each,) for each in self.substitutions[-2:]]
+        givens = [provisos, *((each,) for each in provisos), tuple(self.assumptions)]
+        solves = link.left.base.text in self.glossary.having("parameter")
+        if ZERO not in (link.left, link.right) and not solves:
+            givens += [(each,) for each in self.substitutions[-2:]]
         if self.intercept_done and "j" in free_indices(link.left):
             givens.append((Node("relation", (symbol("j"), ONE), "≥"),))
-        return Setting(self.lab, link.chain, list(dict.fromkeys(filter(None, givens))))
+        return Setting(
+            self.lab, link.chain, list(dict.fromkeys(filter(None, givens))), self.has_numeric_data
+        )
 
     def judge(self, link: Link) -> Finding | str:
         """A finding, or the reason why the equation claims nothing."""
@@ -156,6 +169,13 @@ class Story:
 
     def pass_over(self, link: Link) -> str | None:
         left, right = link.left, link.right
+        scaled = left.args[0] if left.kind == "transpose" else left
+        if (
+            scaled.base.is_symbol("x", "X", "𝐱")
+            and right.kind == "divide"
+            and scaled in right.walk()
+        ):
+            return "Rescales the data."
         is_name = as_definition(left, right, link.span) is not None or left.base.kind == "symbol"
         if not is_name or is_best(left.base.text):
             return None
@@ -166,8 +186,9 @@ class Story:
             return None if is_gradient else "Sets a value."
         known = left.base.text in (*self.glossary.kinds, "x", "𝐱")
         if known and _is_layout(right, link.chain.span):
+            self.has_numeric_data |= not right.names and left.base.text in "xX𝐱y"
             return f"Shows what `{left.base.text}` holds."
-        if left.is_symbol(*"λαη", *COUNTS):
+        if left.is_symbol(*"λαη") or (left.is_symbol(*COUNTS) and right.names <= {*COUNTS}):
             return "Sets a value."
         return None
 
@@ -182,9 +203,9 @@ class Story:
         ):
             self.define_noise(link)
             return "States the model."
-        plain = right.names <= {"I", *COUNTS} and not left.has("derivative")
+        simple = right.names <= {"I", *COUNTS} and not left.has("derivative")
         about_data = context.names(left) and not context.parameters(left)
-        if plain and about_data and not Claim(left, right, context).uses_loss:
+        if simple and about_data and not Claim(left, right, context).uses_loss:
             if finding.ok is False and precedes(Cue.ASSUMPTION, link.chain.span):
                 self.assumptions.append(link.equation)
                 return "An assumption about the data."
@@ -208,8 +229,8 @@ class Story:
         if finding.ok:
             general = glossary.uses_vectors(new.body) and not glossary.uses_vectors(old.body)
             circular = old in context.reached([new.body])
-            plain = finding.verdict is Verdict.RIGHT and "given" not in finding.message
-            self.adopt(new if (general or widens) and plain and not circular else old)
+            simple = finding.verdict is Verdict.RIGHT and "given" not in finding.message
+            self.adopt(new if (general or widens) and simple and not circular else old)
             return finding
         before, after = context.names(old.body), context.names(new.body)
         traits = [(context.has_kinks(body), any(map(notation.uses_all_rows, context.expanded(body))))
@@ -230,37 +251,54 @@ class Story:
         return finding
 
     def adopt(self, definition: Definition) -> None:
-        self.defined[definition.name] = definition
-        if self.is_loss(definition):
-            names = self.context.names(definition.body)
-            if self.context.parameters(definition.body):
-                if self.loss != symbol(definition.name) or definition.span:
-                    self.substitutions.clear()
-                self.loss = symbol(definition.name, definition.span)
-            elif not self.loss and any(map(is_best, names)):
-                self.loss_is_hatted = True
-
-    def is_loss(self, definition: Definition) -> bool:
-        context, name = self.context, symbol(definition.name)
+        old, self.defined[definition.name] = self.defined.get(definition.name), definition
+        name = symbol(definition.name, definition.span)
         if definition.indices or definition.recurs or definition.name.endswith("²"):
-            return False
-        if self.loss and self.loss != name:
-            if not is_loss_name(definition.name) or definition in context.reached([self.loss]):
-                return False
-        trees = context.expanded(definition.body)
+            return
+        if self.loss and self.loss != name and not is_loss_name(definition.name):
+            return
+        if definition is not old:
+            self.substitutions.clear()
+        self.consider(name)
+
+    def consider(self, candidate: Node) -> None:
+        """Make it the loss, if it is a curved measure of the data and no mere part of the loss."""
+        context = self.context
+        if candidate.kind == "call":
+            candidate = symbol(candidate.text, candidate.span)
+        if self.loss and self.loss != candidate:
+            if context.definitions.get(candidate.text) in context.reached([self.loss]):
+                return
+        trees, names = context.expanded(candidate), context.names(candidate)
         curved = any(tree.has("power", "norm", "abs", "function", "transpose") for tree in trees)
-        data = context.names(name) - self.glossary.having("positive") - {"X"}
-        data -= self.glossary.having("parameter")
+        data = names - self.glossary.having("positive") - self.glossary.having("parameter") - {"X"}
         if not curved or not data or any(tree.has("derivative") for tree in trees):
-            return False
-        samples = (
-            self.lab.attempt(Claim(name, name, context)).samples if context.parameters(name) else ()
-        )
-        return samples[0].left.size == 1 if samples else is_loss_name(definition.name)
+            return
+        if not context.parameters(candidate):
+            self.loss_is_hatted |= (
+                not self.loss and is_loss_name(candidate.text) and any(map(is_best, names))
+            )
+            return
+        samples = self.lab.attempt(Claim(candidate, candidate, context)).samples
+        if samples[0].left.size == 1 if samples else is_loss_name(candidate.text):
+            self.loss = candidate
+            if samples and _falls_away(samples[0], candidate):
+                self.loss = Node("negative", (candidate,), span=candidate.span)
+
+
+def _falls_away(sample: Sample, function: Node) -> bool:
+    """A log-likelihood is the negative of a loss."""
+    scope = sample.scope
+    far = {name: 50 * scope.world.value(name) for name in scope.context.parameters(function)}
+    mirrored = {name: -value for name, value in far.items()}
+    return all(
+        plain(evaluate(function, scope.binding(point))).item() < sample.left.item()
+        for point in (far, mirrored)
+    )
 
 
 def _is_figure(node: Node) -> bool:
-    return not node.names and not node.has("unread", "matrix", "tuple", "derivative")
+    return not node.names and not node.has("unread", "matrix", "tuple", "derivative", "function")
 
 
 def _is_layout(node: Node, written: Span) -> bool:
@@ -268,5 +306,7 @@ def _is_layout(node: Node, written: Span) -> bool:
     if node.kind == "unread":
         return "matrix}" in written.text or "array}" in written.text
     entries = ("matrix", "tuple", "row", "transpose", "symbol", "index", "number", "dots")
-    simple = all(each.kind in (*entries, "negative", "nothing") for each in node.walk())
+    simple = all(
+        each.kind in (*entries, "negative", "nothing", "stacked", "sum") for each in node.walk()
+    )
     return simple and node.has("matrix", "tuple")

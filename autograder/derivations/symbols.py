@@ -7,7 +7,7 @@ from autograder.derivations.syntax import Span, UnclearError
 from autograder.derivations.tokens import tokenize
 
 MAX_DECLARED_SIZE = 12
-ROW_COUNTS, FEATURE_COUNTS = ("m", "n", "N", "M"), ("d", "p", "D")
+ROW_COUNTS, FEATURE_COUNTS = ("m", "n", "N"), ("d", "p")
 COUNTS = ROW_COUNTS + FEATURE_COUNTS
 # The data written with a small x: `x^T y`, `Cov(x, y)`.
 SMALL_X = "𝐱"

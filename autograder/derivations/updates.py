@@ -15,9 +15,13 @@ _RATES = ("α", "η", "γ")
 _NAMES = ("a step of descent", "this step")
 
 
+def _updated(head: Node) -> set[str]:
+    return {each.base.text for each in (head.args if head.kind == "tuple" else (head,))}
+
+
 def is_update(head: Node, sign: str, body: Node, context: Context, timed: bool) -> bool:
     parameters = context.glossary.having("parameter")
-    if head.base.text not in parameters or head.base.text not in body.names:
+    if not _updated(head) <= parameters & body.names:
         return False
     starts_from_itself = body.kind == "add" and body.args[0] == head
     has_rate = bool(context.names(body) & set(_RATES) - parameters)
@@ -34,8 +38,8 @@ def _times(left: Node, right: Node) -> Node:
 
 def check(head: Node, body: Node, context: Context, setting: Setting) -> Finding:
     loss = context.loss
-    if not loss or head.base.text not in context.parameters(loss):
-        return verdicts.unclear(f"no loss of `{head.base.text}` is defined before this update")
+    if not loss or not _updated(head) <= set(context.parameters(loss)):
+        return verdicts.unclear("no loss of these parameters is defined before this update")
     glossary = context.glossary
     numbers = {name for name, kind in glossary.kinds.items() if kind.rows == kind.columns == "1"}
     spare = context.names(body) & numbers - context.names(loss) - glossary.having("parameter")

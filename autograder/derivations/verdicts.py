@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from autograder.derivations import explain, notation
 from autograder.derivations.algebra import ShapeError
 from autograder.derivations.cues import Cue, precedes
-from autograder.derivations.evaluate import DefinitionError
+from autograder.derivations.evaluate import DefinitionError, weighs_a_row
 from autograder.derivations.glossary import is_loss_name
 from autograder.derivations.report import Finding, Verdict
 from autograder.derivations.scripts import is_best, unstarred
@@ -26,6 +26,7 @@ class Setting:
     chain: Chain
     # Relations that the text has laid down, and under which the claim may be meant.
     givens: Sequence[tuple[Node, ...]]
+    has_numeric_data: bool
 
 
 def unclear(problem: str, mark: Span | None = None) -> Finding:
@@ -122,6 +123,18 @@ def _doubts(outcome: Outcome, setting: Setting) -> Iterator[str]:
         products = node.kind in ("multiply", "dot") and all(a.has("derivative") for a in node.args)
         if products and not outcome.shapes_agree:
             yield "the shapes in this chain rule depend on a convention. Write it entry by entry"
+    as_rows = any(
+        node.kind == "multiply" and node.args[0].base.is_symbol("x") and weighs_a_row(node)
+        for tree in claim.trees
+        for node in tree.walk()
+    )
+    if as_rows and not outcome.shapes_agree and "x" in claim.right.names:
+        yield "`x_i` is taken to be a column, and this text seems to mean a row"
+    if "b" in context.names(*claim.trees) - context.names(
+        claim.right
+    ) and not claim.left.base.is_symbol("b", "b*"):
+        if precedes(Cue.ABSORBED, setting.chain.span):
+            yield "the loss still has its `b`. Write the loss again without it"
     vectors = [{unstarred(n) for n in context.names(side)} & {"w", "θ", "β"} for side in written]
     if all(vectors) and not vectors[0] & vectors[1]:
         yield f"nothing says how `{min(vectors[0])}` and `{min(vectors[1])}` are related"
@@ -129,13 +142,13 @@ def _doubts(outcome: Outcome, setting: Setting) -> Iterator[str]:
         yield "it relates the minimisers of two losses, and only the last loss is minimised"
     for side in written:
         figures = side.has("matrix", "tuple") or any("." in n.text for n in side.walk())
-        if figures and not side.names:
+        if (figures or setting.has_numeric_data) and not side.names and not side.has("derivative"):
             yield "these figures are rounded, or come from particular data"
     sometimes = any(sample.holds for sample in outcome.samples)
     if sometimes and context.has_kinks(*claim.trees):
         if claim.at_minimum and ZERO in written:
             yield "the minimiser can lie on a kink, where there is no derivative"
-        elif not any(map(context.has_kinks, (claim.right,))) and precedes(
+        elif not (context.has_kinks(claim.right) or setting.chain.provisos) and precedes(
             Cue.CASE, setting.chain.span
         ):
             yield "this holds in some cases only. State the case beside it, such as `w > 0`"

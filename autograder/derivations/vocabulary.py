@@ -7,11 +7,46 @@ def _words(text: str) -> frozenset[str]:
 
 GREEK = dict(
     zip(
-        _NAMES := (
-            "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta Theta kappa lambda "
-            "mu nu xi pi rho sigma tau phi varphi chi psi omega Gamma Delta Lambda Sigma Phi Psi "
-            "Omega ell partial nabla sum prod infty"
-        ).split(),
+        _NAMES := [
+            "alpha",
+            "beta",
+            "gamma",
+            "delta",
+            "epsilon",
+            "varepsilon",
+            "zeta",
+            "eta",
+            "theta",
+            "vartheta",
+            "Theta",
+            "kappa",
+            "lambda",
+            "mu",
+            "nu",
+            "xi",
+            "pi",
+            "rho",
+            "sigma",
+            "tau",
+            "phi",
+            "varphi",
+            "chi",
+            "psi",
+            "omega",
+            "Gamma",
+            "Delta",
+            "Lambda",
+            "Sigma",
+            "Phi",
+            "Psi",
+            "Omega",
+            "ell",
+            "partial",
+            "nabla",
+            "sum",
+            "prod",
+            "infty",
+        ],
         "αβγδεεζηθθθκλμνξπρστφφχψωΓΔΛΣΦΨΩℓ∂∇∑∏∞",
         strict=True,
     )
@@ -26,6 +61,7 @@ _SPELLINGS = {
     "SLASH": r"/ \div ÷",
     "OPEN": r"( [ \{ \lbrack \lbrace （",
     "CLOSE": r") ] \} \rbrack \rbrace ）",
+    "OVER": r"\over",
     "BEGIN": "{",
     "END": "}",
     "BAR": r"| \vert \lvert \rvert \mid",
@@ -100,7 +136,7 @@ FUNCTIONS = _words("sign log exp max min diag tr mean cov var abs sum tanh sin c
 LOSS_WORDS = _words("MSE RMSE MAE RSS SSE SSR WMSE Loss loss Cost cost Error error")
 # Read as one word even when typed bare, where LaTeX would set a product of letters.
 BARE_WORDS = LOSS_WORDS | _words(
-    "TSS SST SS argmin argmax arg min max sign sgn diag mean Cov cov Var var log exp new old"
+    "TSS SST SS argmin argmax arg min max sign sgn diag mean Cov cov Var var log exp new old grad"
 )
 PROSE_WORDS = _words(
     """where if for and or so then with when since because hence thus therefore otherwise else

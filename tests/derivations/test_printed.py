@@ -1,6 +1,6 @@
 import pytest
 
-from tests.derivations.printed import cases, check_text
+from tests.derivations.texts import cases, check_text
 
 
 @pytest.mark.parametrize(("text", "expected"), [pytest.param(t, e, id=n) for n, t, e in cases()])
