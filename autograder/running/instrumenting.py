@@ -8,7 +8,7 @@ from autograder.running.reading.statements import Statement, analyse
 from autograder.running.reading.syntax import compiled
 
 HOOKS = "__tracer__"  # The global through which rewritten code finds its tracer.
-OPERATORS = {
+_ARITHMETIC = {
     ast.Add: "add",
     ast.Sub: "sub",
     ast.Mult: "mul",
@@ -16,6 +16,14 @@ OPERATORS = {
     ast.FloorDiv: "floordiv",
     ast.Mod: "mod",
     ast.Pow: "pow",
+}
+OPERATORS = _ARITHMETIC | {
+    ast.MatMult: "matmul",
+    ast.BitAnd: "and",
+    ast.BitOr: "or",
+    ast.BitXor: "xor",
+    ast.LShift: "lshift",
+    ast.RShift: "rshift",
 }
 
 
@@ -69,7 +77,7 @@ class _Rewriter(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         on_purpose = _subject(node.left) is not None and _subject(node.left) == _subject(node.right)
         self.generic_visit(node)
-        if on_purpose or type(node.op) not in OPERATORS:
+        if on_purpose or type(node.op) not in _ARITHMETIC:
             return node
         return _hook("binary", node, ast.Constant(OPERATORS[type(node.op)]), node.left, node.right)
 
@@ -89,9 +97,6 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
         target = node.target
-        if type(node.op) not in OPERATORS:
-            node.value = self.visit(node.value)
-            return node
         if not isinstance(target, ast.Name):
             self.generic_visit(node)
             return node

@@ -22,6 +22,7 @@ from autograder.running.reading.statements import remembered
 from autograder.running.tracing import Tracer, within
 
 Change = tuple[dict[str, Any], str, object]  # A namespace, a name, and its value during a call.
+Part = tuple[FunctionType, str, object]  # Likewise for an attribute of a function.
 _ABSENT = object()
 
 
@@ -53,33 +54,36 @@ class LiveCode:
     ) -> Callable[..., Any]:
         """The session is changed only while a call runs, and is then put back."""
         function = self._functions[name]
+        stand_ins = {helper: f for helper, f in stand_ins.items() if helper != name}
         namespaces = list({id(own.__globals__): own.__globals__ for own in self._own}.values())
         changes: list[Change] = [
-            (namespace, alias, stand_in)
-            for helper, stand_in in stand_ins.items()
-            if helper != name
-            for namespace in namespaces
-            for alias in self._aliases(helper, namespace)
+            (namespace, *pair) for namespace in namespaces for pair in stand_ins.items()
         ]
-        codes: dict[FunctionType, CodeType] = {}
+        swaps = {id(self._functions[n]): f for n, f in stand_ins.items() if n in self._functions}
+        tables = [table for reach in self._reach.values() for table in reach.tables]
+        for table in (*namespaces, *tables, *(own.__kwdefaults__ or {} for own in self._own)):
+            changes += [
+                (table, key, swaps[id(old)]) for key, old in table.items() if id(old) in swaps
+            ]
+        parts: list[Part] = [
+            (own, "__defaults__", tuple(swaps.get(id(old), old) for old in own.__defaults__))
+            for own in self._own
+            if own.__defaults__
+        ]
         if accidents is not None:
             tracer = Tracer(accidents, self._place)
             changes += [(namespace, HOOKS, tracer) for namespace in namespaces]
-            codes = {own: code for own in self._own if (code := _traced_code(own))}
+            parts += [(own, "__code__", code) for own in self._own if (code := _traced_code(own))]
             for namespace in namespaces:
                 _recall_history(tracer, namespace)
             function = tracer.watch(function, bool(self.definitions[name].unused))
-        return within(partial(_changed, changes, codes), function) if changes else function
+        return within(partial(_changed, changes, parts), function) if changes else function
 
     def locate(self, error: BaseException) -> Place | None:
         return innermost(error, self._place)
 
     def _place(self, filename: str, line: int) -> Place | None:
         return place_of(filename, line) if filename in self._files else None
-
-    def _aliases(self, name: str, namespace: Mapping[str, Any]) -> set[str]:
-        function = self._functions.get(name, _ABSENT)
-        return {name, *(alias for alias, value in namespace.items() if value is function)}
 
     def _definition(self, name: str, names: Sequence[str]) -> Definition:
         if name not in self._functions:
@@ -109,24 +113,24 @@ class LiveCode:
 
 
 @contextmanager
-def _changed(changes: list[Change], codes: Mapping[FunctionType, CodeType]) -> Iterator[None]:
+def _changed(changes: list[Change], parts: list[Part]) -> Iterator[None]:
     before = [(namespace, name, namespace.get(name, _ABSENT)) for namespace, name, _ in changes]
-    codes_before = {function: function.__code__ for function in codes}
+    parts_before = [(function, name, getattr(function, name)) for function, name, _ in parts]
     try:
-        _apply(changes, codes)
+        _apply(changes, parts)
         yield
     finally:
-        _apply(before, codes_before)
+        _apply(before, parts_before)
 
 
-def _apply(changes: list[Change], codes: Mapping[FunctionType, CodeType]) -> None:
+def _apply(changes: list[Change], parts: list[Part]) -> None:
     for namespace, name, value in changes:
         if value is _ABSENT:
             namespace.pop(name, None)
         else:
             namespace[name] = value
-    for function, code in codes.items():
-        function.__code__ = code
+    for part in parts:
+        setattr(*part)
 
 
 def _traced_code(function: FunctionType) -> CodeType | None:

@@ -63,6 +63,7 @@ class Reach:
         self, name: str, answers: Mapping[str, Any], names: Sequence[str], session: dict[str, Any]
     ) -> None:
         self.functions: list[FunctionType] = []  # The learner's own.
+        self.tables: list[dict[Any, Any]] = []  # Dicts, which may hold a helper.
         self.helpers: set[str] = set()
         self.libraries: dict[LibraryUse, None] = {}
         self._names = set(names) - {name}
@@ -83,6 +84,7 @@ class Reach:
             if self._is_new(value):
                 self._function(value)
         elif parts := _parts(value):
+            self.tables += [value] if isinstance(value, dict) else []
             for part in parts if self._is_new(value) else ():
                 self._follow(part, (), place)
         elif isinstance(value, type) and self._is_own(value):
@@ -208,4 +210,4 @@ def _is_installed(file: str) -> bool:
     path = Path(file)
     roots = (ENGINE, sysconfig.get_path("stdlib"))
     in_package = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return in_package or file.startswith("<frozen") or any(map(path.is_relative_to, roots))
+    return in_package or file.startswith("<frozen") or any(path.is_relative_to(r) for r in roots)

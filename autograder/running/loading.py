@@ -112,6 +112,7 @@ class Loader:
             namespace["__builtins__"] = vars(builtins) | {"__import__": self._import}
         if self._tracer:
             namespace[HOOKS] = self._tracer
+            self._tracer.globals.include(namespace)
         self._fill(namespace, file)
         return module
 

@@ -1,8 +1,8 @@
 """Telling a notebook's data, read by accident inside a function, from an innocent constant."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,6 @@ class OuterNames:
         failure: BaseException | None = None,
     ) -> None:
         """Hear that a top-level statement computed these names from those inputs."""
-        self.include(namespace)
         measured = any(name in self._measured or _is_data(namespace.get(name)) for name in inputs)
         for name in names:
             (self._measured.add if measured else self._measured.discard)(name)
@@ -63,9 +62,11 @@ class OuterNames:
             return False  # The call itself put it there.
         if _is_data(value):
             return True
-        if not isinstance(value, Real) or isinstance(value, bool):
+        if not isinstance(value, int | float | np.integer | np.floating) or isinstance(value, bool):
             return False
-        tolerance = _TOLERANCE.search(name) or 0 < float(value) <= _LARGEST_TOLERANCE
+        if name in vars(math) and value == vars(math)[name]:
+            return False  # pi, e or inf.
+        tolerance = _TOLERANCE.search(name) or 0 < value <= _LARGEST_TOLERANCE
         return name in self._measured or (self._ignores_a_parameter and not tolerance)
 
 

@@ -69,13 +69,14 @@ class Tracer:
             self._report("global-read", text)
 
     def binary(self, name: str, left: Any, right: Any) -> Any:
-        return self._compute(getattr(operator, name), name == "mul", left, right)
+        return self._compute(getattr(operator, name), name, left, right)
 
     def in_place(self, name: str, left: Any, right: Any) -> Any:
         try:
-            result = self._compute(getattr(operator, f"i{name}"), name == "mul", left, right)
+            result = self._compute(getattr(operator, f"i{name}"), name, left, right)
         except TypeError:
-            if _holds_integers(left) and (name == "truediv" or _floats(right) is not None):
+            decimal = name == "truediv" or _floats(right) is not None
+            if _holds_integers(left) and decimal:
                 self._report("integer-array", _INTEGER_ARRAY)
             raise
         return self.after(result)
@@ -107,23 +108,24 @@ class Tracer:
     def _ufunc(self, ufunc: np.ufunc, *args: Any, **options: Any) -> Any:
         inputs, outputs = args[: ufunc.nin], args[ufunc.nin :] or options.get("out")
         out = outputs[0] if isinstance(outputs, tuple) and outputs else outputs
-        if _holds_integers(out) and len(inputs) == ufunc.nin:
+        if _holds_integers(out) and len(inputs) == ufunc.nin and ufunc.nout == 1:
             with np.errstate(all="ignore"):
                 floats = _floats(ufunc(*inputs))
             if floats is not None and ("casting" not in options or np.any(floats % 1)):
                 self._report("integer-array", _INTEGER_ARRAY)
         if len(inputs) != 2:
             return ufunc(*args, **options)
-        return self._compute(lambda *_: ufunc(*args, **options), ufunc is np.multiply, *inputs)
+        return self._compute(lambda *_: ufunc(*args, **options), ufunc.__name__, *inputs)
 
-    def _compute(self, function: Function, product: bool, left: Any, right: Any) -> Any:
+    def _compute(self, function: Function, name: str, left: Any, right: Any) -> Any:
         if not (isinstance(left, np.ndarray) or isinstance(right, np.ndarray)):
             return function(left, right)
         first, second = _shape(left), _shape(right)
         matrix = isinstance(left, np.matrix) or isinstance(right, np.matrix)
-        product = product and not matrix  # For np.matrix, * is the matrix product already.
+        if name == "matmul" or (name == "mul" and matrix):  # For np.matrix, * is that product.
+            return function(left, right)
         n = first[0] if first else 0
-        if n > 1 and {first, second} == {(n,), (n, 1)} and not (matrix and function in _TIMES):
+        if n > 1 and {first, second} == {(n,), (n, 1)}:
             text = (
                 "This line combines a flat vector with a column. numpy does not pair them up: "
                 "it stretches both into a square table."
@@ -132,7 +134,7 @@ class Tracer:
         try:
             return function(left, right)
         except ValueError:
-            if product and _fits_only_as_matrices(first, second):
+            if name in ("mul", "multiply") and _fits_only_as_matrices(first, second):
                 text = (
                     "This line multiplies element by element, which these shapes do not allow. "
                     "They do fit a matrix product."
@@ -148,9 +150,6 @@ class Tracer:
                     self._accidents.append(accident)
                 return
             frame = frame.f_back
-
-
-_TIMES = (operator.mul, operator.imul)
 
 
 class _Target:

@@ -87,7 +87,7 @@ def _near_miss(module: Module, name: str, names: Sequence[str]) -> Failure | Non
         for other in sorted({*entry.statement.scope.functions, *entry.statement.meant_as_code})
         if other not in names and len(other) < 2 * len(name)
     }
-    for close in get_close_matches(name.lower(), defined, n=1, cutoff=0.85):
+    for close in get_close_matches(name.lower(), defined, n=1, cutoff=0.8):
         other, entry = defined[close]
         text = f"There is no `{name}`, but there is `{other}`. The name must match exactly."
         return Failure("misnamed", text, entry.place())

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 from autograder.base.errors import UnreadableError
 from autograder.running.places import Listing, split_lines
 from autograder.running.reading.files import suffix
-from autograder.running.reading.statements import Analysis, remembered
+from autograder.running.reading.statements import Analysis, check_count, remembered
 from autograder.running.reading.written import answer_in_cells, answer_in_script
 
 MAX_CODE = 500_000  # Characters in one file. A lesson has about 20,000.
-MAX_CELLS = 5000
+MAX_CELLS = 2000
+_MAX_JOINS = 20
 _PYTHON_MAGICS = ("time", "timeit", "capture", "prun", "python", "python3", "writefile", "file")
 _CELL_MARK = re.compile(r"\n(?=# ?%%(?:\s|$)|# In\[)")
 _COLAB_MAGIC = re.compile(r"(?m)^# Commented out IPython magic.*\n# %%(\w+).*\n((?:#.*\n?)*)")
@@ -66,11 +67,13 @@ def script(file: str, text: str) -> Document:
     _check_size(len(text))
     lines = split_lines(text.rstrip("\0\x1a"))
     text = _COLAB_MAGIC.sub(_uncommented, "\n".join(lines))
-    blocks, offset = [], 0
+    blocks: list[Block] = []
+    offset = count = 0
     # Cell by cell, since most cells have been seen before. But a mark may stand inside a string.
     for part in _CELL_MARK.split(text):
         blocks.append(Block(part, offset, remembered(part)))
         offset += part.count("\n") + 1
+        check_count(count := count + (len(blocks[-1].analysis.statements) or 1))
     if any(_spills(block) for block in blocks):
         whole = Block(text, 0, remembered(text))
         if whole.analysis.whole or any(_is_indented(block.text) for block in blocks):
@@ -131,6 +134,7 @@ def _notebook(file: str, text: str, names: Sequence[str]) -> Document:
     _check_size(sum(len(source) for _, _, source in kept))
     lines: list[str] = []
     starts = []
+    count = 0
     document = Document(Listing(file, ()), [], answer_in_cells(cells))
     for number, prose, source in kept:
         offset = len(lines)
@@ -143,18 +147,22 @@ def _notebook(file: str, text: str, names: Sequence[str]) -> Document:
                 document.modules[magic[2].split()[-1]] = source[magic.end() + 1 :]
         if prose:
             source = re.sub(r"(?m)^ *```.*", "", source)
-        elif document.blocks and _continues(document.blocks[-1], offset, source):
+        elif len(document.notes) < _MAX_JOINS and _continues(document.blocks, offset, source):
             before = document.blocks.pop()
             source, offset = f"{before.text}\n{source}", before.offset
             document.notes.append(f"Cell {number} continues the cell above, and was joined to it.")
         document.blocks.append(Block(source, offset, remembered(source), prose))
+        check_count(count := count + len(document.blocks[-1].analysis.statements))
     document.listing = Listing(file, tuple(lines), tuple(starts))
     return document
 
 
-def _continues(before: Block, offset: int, source: str) -> bool:
+def _continues(blocks: list[Block], offset: int, source: str) -> bool:
     """Whether a cell is the rest of a function that was split in two."""
-    if not (before.analysis.statements and _is_indented(source)) or before.prose:
+    if not (blocks and _is_indented(source)):
+        return False
+    before = blocks[-1]
+    if before.prose or not before.analysis.statements:
         return False
     if before.offset + before.text.count("\n") + 1 != offset or len(before.text) > 10_000:
         return False
@@ -164,7 +172,7 @@ def _continues(before: Block, offset: int, source: str) -> bool:
             return False
     elif not (last.problem or isinstance(last.node, ast.ClassDef)):
         return False
-    return remembered(f"{before.text}\n{source}").whole
+    return len(source) <= 10_000 and remembered(f"{before.text}\n{source}").whole
 
 
 def _cells(text: str) -> Iterator[tuple[str, str]]:

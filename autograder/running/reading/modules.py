@@ -15,7 +15,8 @@ from autograder.base.errors import UnreadableError
 from autograder.running.reading.documents import Block, Document, decode, open_document, script
 from autograder.running.reading.statements import Statement
 
-MAX_TOTAL_CODE = 2_000_000
+MAX_TOTAL_CODE = 1_000_000
+_STATEMENT_COST = 100  # In characters, since a short statement takes about as long as a long one.
 # No file of a learner's takes the place of these.
 _LIBRARIES = {"numpy", "pandas", "matplotlib", "scipy", "sklearn", "autograder", "pytest"}
 # Modules that are safe and quick to import in the grader, to learn what `import *` brings.
@@ -121,15 +122,16 @@ class Folder:
     def open(self, file: str, text: str | None = None) -> Module:
         if file not in self._opened:
             if self._room < 0:
-                raise UnreadableError(f"comes after {MAX_TOTAL_CODE:,} characters of other code")
+                raise UnreadableError("comes after as much other code as one submission may hold")
             text = decode(self._files[file]) if text is None else text
             try:
                 document = open_document(file, text, self.names)
             except UnreadableError:
-                self._room -= min(len(text), MAX_TOTAL_CODE // 8)
+                self._room -= min(10 * len(text), MAX_TOTAL_CODE // 5)
                 raise
             self._room -= sum(len(block.text) for block in document.blocks)
             self._opened[file] = Module(document, self)
+            self._room -= _STATEMENT_COST * len(self._opened[file].entries)
             for name, content in document.modules.items():
                 made = str(PurePosixPath(file).parent / name)
                 if made not in self._files:

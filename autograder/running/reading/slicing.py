@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from collections import defaultdict
 from collections.abc import Sequence
 from textwrap import dedent
 
@@ -9,9 +10,11 @@ from autograder.base.calls import LibraryUse, Place
 from autograder.base.errors import UnreadableError
 from autograder.running.reading.answers import Answers
 from autograder.running.reading.modules import Entry, Module, single_module
+from autograder.running.reading.statements import Statement
 
-MAX_WORK = 200_000  # Statements looked at for one function. A lesson takes a few hundred.
+MAX_WORK = 50_000  # Statements looked at for one function. A lesson takes a few hundred.
 _MAX_PATH = 12
+_OF_TABLES = {"values", "to_numpy", "iloc", "loc", "columns", "index", "head"}
 
 
 class Slice:
@@ -20,7 +23,7 @@ class Slice:
     def __init__(self, main: Module, name: str, names: Sequence[str], answers: Answers) -> None:
         self.answer = answers.best(main, name)
         self.entries: dict[Entry, None] = {}
-        self.helpers: dict[str, None] = {}  # The other exercise functions that it calls.
+        self.helpers: set[str] = set()  # The other exercise functions that it calls.
         self.needs: dict[str, None] = {}  # Those, and the ones that compute globals that it reads.
         self.libraries: dict[LibraryUse, None] = {}
         self.modules: dict[str, Module] = {}  # The learner's own, by the name that imports them.
@@ -34,6 +37,7 @@ class Slice:
             for home in getattr(answers.best(main, other), "homes", [(main, other)])
             if home not in self.homes
         }
+        self._leads_to: dict[Entry, list[Entry | LibraryUse | str]] = defaultdict(list)
         self._work = 0
         self._followed: set[object] = set()
         if self.answer:
@@ -43,6 +47,18 @@ class Slice:
             self._take(self.answer.entry, (name,), self.answer.entry, self.answer.entry.place())
             for entry in self._queue:
                 self._include(entry)
+            self._charge(self.answer.entry)
+
+    def _charge(self, start: Entry) -> None:
+        """List what the function itself calls on. What only made its data is not its doing."""
+        reached: list[Entry | LibraryUse | str] = [start]
+        for item in reached:
+            if isinstance(item, Entry):
+                reached += self._leads_to.pop(item, ())
+            elif isinstance(item, str):
+                self.helpers.add(item)
+            else:
+                self.libraries[item] = None
 
     def _first_use(self) -> int:
         """Where the file first puts its functions to use after defining this one.
@@ -53,7 +69,7 @@ class Slice:
         for entry in entries[self._start + 1 :]:
             statement = entry.statement
             enters_main = statement.guarded and not entries[self._start].statement.guarded
-            calls = not (statement.inputs.isdisjoint(self._names) or _is_code(entry))
+            calls = not (statement.inputs.isdisjoint(self._names) or _only_names_things(statement))
             if enters_main or calls:
                 return entry.index
         return len(entries)
@@ -70,7 +86,8 @@ class Slice:
             else:
                 at = None if use.deferred else entry.index
                 self._use(entry.module, use.path, entry, at, None if use.writes else place)
-        if not statement.certain:  # All of its imports run, so each must find what it asks for.
+        if not (statement.certain or isinstance(statement.node, ast.Import)):
+            # All of its imports run, so each must find what it asks for.
             for name in sorted(statement.scope.aliases):
                 for path in entry.module.imported_as(entry, name):
                     self._import(entry.module, path, entry, None, whole=False)
@@ -85,7 +102,7 @@ class Slice:
     ) -> None:
         """Follow a global that `user` reads: at the statement `at`, or else in a call."""
         name = path[0]
-        key = (module, path, at, place)
+        key = (module, path, user, at, place)
         if key in self._followed or len(path) > _MAX_PATH:
             return
         self._followed.add(key)
@@ -95,14 +112,15 @@ class Slice:
             other = name  # A helper module that counts on the main file to define it.
         if other and (at is None or not binders or self._is_function(binders[0], name)):
             self.needs[other] = None
-            if at is None or _is_code(user):
-                self.helpers[other] = None
+            self._leads_to[user].append(other)
             return
         for binder in binders:
             self._take(binder, path, user, place)
         if not any(module.imported_as(binder, name) for binder in binders):
             changers = self._changers(module, name, binders, at)
             self._queue += changers
+            if not any(_is_only_read(binder, path, user) for binder in binders):
+                self._leads_to[user] += [e for e in changers if e.statement.certain]
             if not binders and not changers:
                 self.unbound.add((module, name))
 
@@ -112,6 +130,8 @@ class Slice:
     def _take(self, binder: Entry, path: tuple[str, ...], user: Entry, place: Place | None) -> None:
         module, name, rest = binder.module, path[0], path[1:]
         self._queue.append(binder)
+        if not _is_only_read(binder, path, user) or self._is_function(binder, name):
+            self._leads_to[user].append(binder)
         for target in module.imported_as(binder, name):
             self._import(module, target + rest, user, place)
         for alias in binder.statement.scope.aliases.get(name, ()):
@@ -129,7 +149,7 @@ class Slice:
         own = importer.own(path)
         if own is None:
             if place:
-                self.libraries[LibraryUse(".".join(path), place)] = None
+                self._leads_to[user].append(LibraryUse(".".join(path), place))
             return
         module, rest = own
         self.modules[".".join(path[: len(path) - len(rest)])] = module
@@ -177,17 +197,25 @@ class Slice:
         limit = self._limit(module, at)
         entries = module.entries[start : limit if start <= limit else None]
         self._spend(len(entries))
-        return [e for e in entries if not e.block.prose and self._changes(e, name)]
+        names, found = {name}, []
+        for entry in entries:
+            for alias, targets in entry.statement.scope.aliases.items():
+                if any(len(target.path) == 1 and target.path[0] in names for target in targets):
+                    names.add(alias)
+            if not entry.block.prose and self._changes(entry, names):
+                found.append(entry)
+        return found
 
-    def _changes(self, entry: Entry, name: str) -> bool:
+    def _changes(self, entry: Entry, names: set[str]) -> bool:
         statement = entry.statement
-        if name in statement.changes:
+        if names & statement.changes:
             return True
+        self._spend(len(statement.inputs))
         for called in statement.inputs.difference(self._names):
             for binder in entry.module.binders(called)[-1:]:
                 helper = binder.statement
-                handed = name in statement.inputs and name != called
-                if name in helper.effects or (handed and helper.scope.changes_arguments):
+                handed = called not in names and names & statement.inputs
+                if names & helper.effects or (handed and helper.scope.changes_arguments):
                     return True
         return False
 
@@ -208,18 +236,21 @@ class Slice:
             raise UnreadableError("has too many statements that depend on one another")
 
 
-def _is_code(entry: Entry) -> bool:
-    """Whether a statement only defines things, as against computing data."""
-    statement = entry.statement
-    if statement.scope.functions:
+def _only_names_things(statement: Statement) -> bool:
+    """Whether it is a definition or an alias, as against a call."""
+    plain = statement.scope.bound and statement.certain and not statement.called
+    return bool(statement.scope.functions or plain)
+
+
+def _is_only_read(binder: Entry, path: tuple[str, ...], user: Entry) -> bool:
+    """Whether a global is data to its user, and not a function or an object that does work."""
+    if not binder.statement.computes_data or path[0] in user.statement.called:
+        return False
+    if len(path) == 1:
         return True
-    called = {use.path[0] for use in statement.uses} & _called_names(statement.node)
-    return bool(statement.scope.bound) and not called and statement.certain
+    import numpy as np
 
-
-def _called_names(node: ast.AST | None) -> set[str]:
-    calls = (child.func for child in ast.walk(node) if isinstance(child, ast.Call)) if node else ()
-    return {function.id for function in calls if isinstance(function, ast.Name)}
+    return path[1] in _OF_TABLES or hasattr(np.ndarray, path[1])
 
 
 def needed_source(text: str, names: Sequence[str]) -> str:

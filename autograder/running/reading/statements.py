@@ -12,12 +12,15 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from autograder.base.errors import UnreadableError
 from autograder.running.reading.syntax import Problem, compiled, fragments, problem
-from autograder.running.reading.uses import Scope, Use
+from autograder.running.reading.uses import Scope, Use, last_name
 
-_LARGEST_REMEMBERED = 8000
+_LARGEST_REMEMBERED = 4000
+MAX_STATEMENTS = 2000  # At the top level of one file. A lesson has about a hundred.
 _DEFINED = re.compile(r"(?m)^[ \t]*+(?:async +)?(?:def|class)[^\S\n]+(\w+)")
 _ASSIGNED = re.compile(r"(\w+) *[=＝](?!=) *(lambda\b)?")
+_COMPUTED = (ast.Subscript, ast.BinOp, ast.Attribute)
 _BLOCKS = (ast.If, ast.For, ast.While, ast.Try, ast.With, ast.Match)
 
 
@@ -54,8 +57,29 @@ class Statement:
 
     @property
     def certain(self) -> bool:
-        """Whether it binds its names whatever happens."""
+        """Whether what it binds replaces all that came before, whatever happens."""
+        if isinstance(self.node, ast.Import):  # `import a.b` and `import a.c` add up.
+            return self.node.names[0].asname is not None
         return not isinstance(self.node, _BLOCKS)
+
+    @cached_property
+    def called(self) -> frozenset[str]:
+        """The plain names that it calls."""
+        nodes = ast.walk(self.node) if self.node else ()
+        calls = (node.func for node in nodes if isinstance(node, ast.Call))
+        return frozenset(function.id for function in calls if isinstance(function, ast.Name))
+
+    @property
+    def computes_data(self) -> bool:
+        """Whether it looks like `X, y = load()` or `X = data[:, 1:]`, and not `S = Scaler()`."""
+        match self.node:
+            case ast.Assign(value=ast.Call(func=function)):
+                return not last_name(function)[:1].isupper()
+            case ast.Assign(value=ast.Tuple(elts=values)):
+                return all(isinstance(value, _COMPUTED) for value in values)
+            case ast.Assign(value=value):
+                return isinstance(value, _COMPUTED)
+        return isinstance(self.node, ast.For | ast.While | ast.With | ast.AugAssign)
 
     def imports(self, name: str) -> bool:
         return any(alias.imported for alias in self.scope.aliases.get(name, ()))
@@ -77,14 +101,21 @@ def remembered(text: str) -> Analysis:
 def analyse(text: str) -> Analysis:
     lines = text.split("\n")
     statements: list[Statement] = []
-    parts = fragments(text)
-    for part in parts:
+    retabbed = False
+    for part in fragments(text):
+        retabbed |= part.retabbed
         if part.problem:
             _add(statements, _broken(lines, part.first, part.last, part.problem), lines)
         for node, guarded in _top_level(part.nodes):
             _add(statements, _statement(node, guarded, lines), lines)
+            check_count(len(statements))
     whole = not any(statement.problem for statement in statements)
-    return Analysis(tuple(statements), any(part.retabbed for part in parts), whole)
+    return Analysis(tuple(statements), retabbed, whole)
+
+
+def check_count(statements: int) -> None:
+    if statements > MAX_STATEMENTS:
+        raise UnreadableError(f"has more than {MAX_STATEMENTS} top-level statements")
 
 
 _remembered = lru_cache(maxsize=512)(analyse)

@@ -160,8 +160,11 @@ def _fullness(program: Program) -> tuple[int, ...]:
 def _covers(program: Program, other: Program) -> bool:
     """Whether judging `other` too could add nothing: its answers are all here, and run the same."""
     return all(
-        program.definitions[name].source == other.definitions[name].source
-        and _behaviour(program, name) == _behaviour(other, name)
+        program.definitions[name].place == other.definitions[name].place
+        or (
+            program.definitions[name].source == other.definitions[name].source
+            and _behaviour(program, name) == _behaviour(other, name)
+        )
         for name in _attempted(other)
     )
 

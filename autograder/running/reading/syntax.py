@@ -6,7 +6,7 @@ import ast
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import dedent
 from types import CodeType
 from typing import NamedTuple
@@ -51,12 +51,12 @@ def compiled(node: ast.stmt) -> CodeType:
     return code
 
 
-def fragments(text: str) -> list[Fragment]:
+def fragments(text: str) -> Iterable[Fragment]:
     lines = text.split("\n")
     if text.lstrip().startswith(">>> "):
         lines = _PROMPT.sub("", text).split("\n")
     whole = _parse(lines, 0, len(lines))
-    return list(_recover(lines, 0)) if whole.problem else [whole]
+    return _recover(lines, 0) if whole.problem else [whole]
 
 
 def problem(error: BaseException, line: int) -> Problem:
@@ -126,9 +126,11 @@ def _readings(text: str) -> Iterator[tuple[str, bool]]:
 
 def _recover(lines: list[str], offset: int) -> Iterator[Fragment]:
     start, errors, trusted = 0, 0, True
+    patience = 5 * sum(map(len, lines)) + 200_000  # Characters. Unclosed quotes are read again.
     while start < len(lines):
         end = _statement_end(lines, start)
         fragment = _parse(lines, start, end, offset)
+        patience -= sum(map(len, lines[start:end])) + end - start + 200
         # An unclosed quote or bracket must not swallow the definitions that follow it.
         inner = range(_past_decorators(lines, start) + 1, end)
         swallowed = next((index for index in inner if _DEFINES.match(lines[index])), None)
@@ -139,8 +141,8 @@ def _recover(lines: list[str], offset: int) -> Iterator[Fragment]:
             fragment = _parse(lines, start, end, offset)
         trusted = not fragment.problem
         errors += not trusted
-        if errors > MAX_ERRORS:
-            raise UnreadableError(f"has more than {MAX_ERRORS} syntax errors")
+        if errors > MAX_ERRORS or patience < 0:
+            raise UnreadableError("has too many syntax errors to tell its functions apart")
         if fragment.problem and not offset and _MAIN.match(lines[start]):
             body = dedent("\n".join(lines[start + 1 : end])).split("\n")
             yield from _recover(body, start + 1)

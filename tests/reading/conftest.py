@@ -1,0 +1,28 @@
+from textwrap import dedent
+
+import pytest
+
+from autograder.running.live import LiveCode
+from tests.reading.support import NAMES, program
+
+
+@pytest.fixture
+def session(tmp_path):
+    """Runs a script, and gives its globals."""
+
+    def run(text):
+        path = tmp_path / "work.py"
+        path.write_text(dedent(text), encoding="utf-8")
+        namespace = {"__name__": "session", "__file__": str(path)}
+        exec(compile(dedent(text), str(path), "exec"), namespace)
+        return namespace
+
+    return run
+
+
+@pytest.fixture(params=["file", "live"])
+def open_code(request, session):
+    """Both kinds of `Code`, for what they must do alike."""
+    if request.param == "file":
+        return program
+    return lambda text: LiveCode(session(text)["train"], NAMES)

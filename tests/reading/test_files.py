@@ -1,0 +1,102 @@
+import io
+import os
+import stat
+import zipfile
+
+import pytest
+
+from autograder.base.errors import UnreadableError
+from autograder.running.reading.files import gather, unzip
+from autograder.running.reading.submission import read
+from tests.reading.saved_forms import zipped
+from tests.reading.support import NAMES
+
+CODE = b"def train(x): return 1"
+
+
+def write(root, files):
+    for name, data in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(data)
+
+
+def test_a_folder_a_zip_and_a_file(tmp_path):
+    files = {"a/work.py": CODE, "a/report.pdf": b"%PDF", ".git/x.py": b"", "a/__pycache__/x": b""}
+    write(tmp_path / "ann", files | {"env/pyvenv.cfg": b"", "env/bin/x.py": CODE})
+    write(tmp_path, {"ann.zip": zipped(files)})
+    expected = {"a/work.py": CODE, "a/report.pdf": b""}
+    assert gather(tmp_path / "ann") == gather(tmp_path / "ann.zip") == expected
+    assert gather(tmp_path / "ann/a/work.py") == {"work.py": CODE}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links and named pipes")
+def test_links_out_of_the_submission_and_pipes_are_not_read(tmp_path):
+    write(tmp_path, {"bob/work.py": CODE, "ann/own.py": b"own"})
+    (tmp_path / "ann/copy.py").symlink_to(tmp_path / "bob/work.py")
+    (tmp_path / "ann/folder").symlink_to(tmp_path / "bob")
+    (tmp_path / "ann/loop.py").symlink_to("loop.py")
+    (tmp_path / "ann/inside.py").symlink_to("own.py")
+    os.mkfifo(tmp_path / "ann/pipe.py")
+    assert gather(tmp_path / "ann") == {"own.py": b"own", "inside.py": b"own"}
+    with pytest.raises(UnreadableError, match="not an ordinary file"):
+        gather(tmp_path / "ann/pipe.py")
+
+
+def test_a_missing_path(tmp_path):
+    with pytest.raises(UnreadableError, match=r"gone\.py cannot be opened"):
+        gather(tmp_path / "gone.py")
+
+
+def test_names_cannot_leave_the_archive_or_hide_one_another():
+    files = unzip(zipped({"../../a.py": b"1", "/a.py": b"2", "C:\\x\\b.py": b"3"}))
+    assert files == {"a.py": b"1", "a-1.py": b"2", "C_/x/b.py": b"3"}
+
+
+def test_links_in_an_archive_are_skipped():
+    buffer, link = io.BytesIO(), zipfile.ZipInfo("link.py")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(link, "../other.py")
+    assert unzip(buffer.getvalue()) == {}
+
+
+def test_limits_of_an_archive():
+    data = zipped({"a.py": bytes(600), "b.py": bytes(600)})
+    assert len(unzip(data, max_bytes=1200, max_files=2)) == 2
+    with pytest.raises(UnreadableError, match="unpacks to more than"):
+        unzip(data, max_bytes=1199)
+    with pytest.raises(UnreadableError, match="more than 1 files"):
+        unzip(data, max_files=1)
+
+
+def test_a_member_that_understates_its_size():
+    data = zipped({"a.py": bytes(70_000)}).replace((70_000).to_bytes(4, "little"), b"\5\0\0\0")
+    with pytest.raises(UnreadableError, match="damaged"):
+        unzip(data)
+
+
+def test_a_password():
+    data = bytearray(zipped({"a.py": CODE}))
+    data[data.rindex(b"PK\1\2") + 8] |= 1
+    with pytest.raises(UnreadableError, match="password"):
+        unzip(bytes(data))
+
+
+def test_nesting_of_archives():
+    files = {"work.py": CODE}
+    for _ in range(3):
+        files = {"a.zip": zipped(files)}
+    assert read(files, NAMES)[0].file == "a.zip/a.zip/a.zip/work.py"
+    with pytest.raises(UnreadableError, match="inside 3 other zips"):
+        read({"a.zip": zipped(files)}, NAMES)
+
+
+def test_a_damaged_file_beside_real_work_is_noted():
+    (code,) = read({"work.py": CODE, "old.ipynb": b'{"cells": [', "x.zip": b"PK"}, NAMES)
+    assert sum(note.startswith("Not read") for note in code.notes) == 2
+
+
+def test_a_debugger_is_given_the_real_path(tmp_path):
+    (code,) = read({"work.py": CODE}, NAMES, folder=tmp_path)
+    assert code.load("train", {}).__code__.co_filename == str(tmp_path.resolve() / "work.py")
+    assert code.definitions["train"].place.file == "work.py"
