@@ -16,8 +16,9 @@ project_option = click.option(
 
 @click.command("grade")
 @click.argument("name")
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="The results folder.")
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--out", type=click.Path(path_type=Path), help="The results folder.")
+@click.option("--course", type=_FOLDER, help="An nbgrader course to grade into, in place of --out.")
 @click.option(
     "--seed",
     type=click.IntRange(min=0),
@@ -32,7 +33,8 @@ project_option = click.option(
 def command(
     name: str,
     paths: tuple[Path, ...],
-    out: Path,
+    out: Path | None,
+    course: Path | None,
     seed: int | None,
     jobs: int | None,
     roster: Path | None,
@@ -44,7 +46,8 @@ def command(
     """Grade files, folders or an LMS download.
 
     In a folder, each file or subfolder is one student. A second run into the same --out regrades
-    only what has changed.
+    only what has changed. With --course, PATHS are filed under its submitted/, and all of that is
+    graded.
     """
     from autograder.classroom.grading import Request, grade_class
     from autograder.classroom.showing import show_report
@@ -52,6 +55,17 @@ def command(
 
     if column and not roster:
         raise click.UsageError("--column names a column of --roster, which is missing.")
+    if course:
+        from autograder.classroom.course.run import grade_course
+        from autograder.classroom.course.showing import show_course_report
+
+        if out or seed is not None or prune or project != Path():
+            raise click.UsageError("--course takes no --out, --seed, --prune or --project.")
+        request = Request(name, paths, course, course, None, jobs, not unconfined, roster, column)
+        show_course_report(grade_course(request, progress), course, name)
+        return 0
+    if not (paths and out):
+        raise click.UsageError("Give PATHS and --out DIR, or else --course DIR.")
     request = Request(name, paths, out, project, seed, jobs, not unconfined, roster, column, prune)
     show_report(grade_class(request, progress), out)
     return 0

@@ -1,0 +1,1 @@
+"""An nbgrader course. Only `gradebook` and `configuration` load nbgrader, which is slow."""

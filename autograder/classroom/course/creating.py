@@ -1,0 +1,106 @@
+"""Creating a course, or adding to one what it lacks. No file is ever replaced."""
+
+import os
+import re
+import sysconfig
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from string import Template
+
+from autograder.authoring.build import MANIFEST
+from autograder.authoring.notebooks import dump_notebook
+from autograder.authoring.project import Project
+from autograder.authoring.settings import SETTINGS_FILE
+from autograder.base import content
+from autograder.base.errors import KitError
+from autograder.base.files import write_atomically
+from autograder.classroom.batch import engine_files
+from autograder.classroom.course import folders
+from autograder.classroom.course.cells import source_notebook
+from autograder.classroom.course.folders import Assignment
+from autograder.classroom.grading import new_seed
+
+_CONFIG = Path(__file__).with_name("nbgrader_config.txt")
+_PRIVATE_FOLDERS = (
+    folders.SOURCE, folders.SUBMITTED, folders.AUTOGRADED, folders.FEEDBACK, folders.REPORTS,
+)  # fmt: skip
+
+
+def create_course(folder: Path, project: Project) -> list[str]:
+    """Returns the files that were there already, and differ from what would have been written."""
+    folders.require_nbgrader()
+    root = folder.resolve()
+    config = root / folders.CONFIG
+    if config.exists() and b"autograder.frontends" not in config.read_bytes():
+        raise KitError(f"{config} belongs to a course that is not the kit's. Choose a new folder.")
+    own = dict(_own_files(project))
+    for name in project.names():
+        project.handout_files(name)  # Whatever is wrong with them is found before any writing.
+
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for name in (*_PRIVATE_FOLDERS, *{"solutions"} & {file.split("/")[0] for file in own}):
+        (root / name).mkdir(mode=0o700, exist_ok=True)
+    course_id = re.sub(r"[^\w.-]+", "-", root.name).strip(".-") or "course"
+    settings = Template(_CONFIG.read_text(encoding="utf-8")).substitute(course_id=course_id)
+    _write_missing(root, {folders.CONFIG: settings.encode()})
+    _write_missing(root, {folders.SEED: b"%d\n" % new_seed(), folders.GRADEBOOK: b""}, 0o600)
+    kept = _write_missing(root, own)
+    course = Project(root)
+    for name in course.names():
+        kept += _write_missing(root, _source_files(course, name))
+        _release(Assignment(root, name))
+    return kept
+
+
+def _own_files(project: Project) -> Iterator[tuple[str, bytes]]:
+    """What makes the course a project of its own: the settings, and any private assignments."""
+    if (project.root / SETTINGS_FILE).is_file():
+        yield SETTINGS_FILE, (project.root / SETTINGS_FILE).read_bytes()
+    if private := [name for name in project.names() if project.home(name) != content.ROOT]:
+        for file, path in engine_files(project.root / "solutions"):
+            yield f"solutions/{file}", path.read_bytes()
+    for name in private:
+        for file, data in project.handout_files(name).items():
+            yield f"assignments/{name}/{file}", data
+
+
+def _source_files(course: Project, name: str) -> dict[str, bytes]:
+    """nbgrader releases every other file as it is, so only the notebook may hold an answer."""
+    stem = Assignment(course.root, name).notebook
+    notebook = source_notebook(course.source(name).lesson, course.visible_key(name))
+    files = course.handout_files(name) | {f"{stem}.ipynb": dump_notebook(notebook).encode()}
+    return {
+        f"{folders.SOURCE}/{name}/{file}": data
+        for file, data in files.items()
+        if file not in (MANIFEST, f"{stem}.py")
+    }
+
+
+def _write_missing(root: Path, files: Mapping[str, bytes], mode: int = 0o666) -> list[str]:
+    kept = []
+    for name, data in files.items():
+        if not os.path.lexists(path := root / name):
+            write_atomically(path, data, mode)
+        elif not path.is_file() or path.read_bytes() != data:
+            kept.append(name)
+    return kept
+
+
+def _release(assignment: Assignment) -> None:
+    """`nbgrader generate_assignment`, which leaves alone a release that exists."""
+    from nbgrader.converters import GenerateAssignment
+    from nbgrader.utils import capture_log, setenv
+
+    from autograder.classroom.course.configuration import load_directory, require_usual_layout
+
+    directory = load_directory(assignment.root)
+    require_usual_layout(directory)
+    directory.assignment_id = assignment.name
+    # For a new gradebook nbgrader runs `alembic`, and the environment may not be activated.
+    with setenv(PATH=os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])):
+        outcome = capture_log(GenerateAssignment(coursedir=directory, config=directory.config))
+    if not outcome["success"]:
+        raise KitError(
+            f"nbgrader could not release {assignment.name}. To see why, run "
+            f"`nbgrader generate_assignment {assignment.name}` in {assignment.root}."
+        )

@@ -1,0 +1,66 @@
+"""Where a course keeps things. Nothing records its own location, so the folder can be moved."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from autograder.authoring.lesson import stem
+from autograder.base.errors import KitError
+
+CONFIG, GRADEBOOK, SEED = "nbgrader_config.py", "gradebook.db", "seed.txt"
+SOURCE, RELEASE = "source", "release"
+SUBMITTED, AUTOGRADED, FEEDBACK = "submitted", "autograded", "feedback"
+REPORTS, REPLACED = "reports", "replaced"
+
+
+def require_nbgrader() -> None:
+    if not find_spec("nbgrader"):
+        raise KitError("A course needs nbgrader. Install the kit with its `instructor` extra.")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """One assignment of the course at `root`."""
+
+    root: Path
+    name: str
+
+    @property
+    def notebook(self) -> str:
+        """What nbgrader calls the lesson."""
+        return stem(self.name)
+
+    @property
+    def reports(self) -> Path:
+        return self.root / REPORTS / self.name
+
+    def lesson(self, step: str) -> Path:
+        """The notebook under source/ or release/."""
+        return self.root / step / self.name / f"{self.notebook}.ipynb"
+
+    def folder(self, step: str, student: str) -> Path:
+        return self.root / step / student / self.name
+
+    def autograded(self, student: str) -> Path:
+        return self.folder(AUTOGRADED, student) / f"{self.notebook}.ipynb"
+
+    def page(self, student: str) -> Path:
+        return self.folder(FEEDBACK, student) / f"{self.notebook}.html"
+
+    def students(self) -> list[str]:
+        """Those who have a folder under submitted/."""
+        named = (path.name for path in (self.root / SUBMITTED).glob("[!.]*"))
+        return sorted(student for student in named if self.folder(SUBMITTED, student).is_dir())
+
+
+def read_seed(root: Path) -> int:
+    if not (root / CONFIG).is_file():
+        raise KitError(f"{root} is not a course. `autograder course DIR` creates one.")
+    try:
+        seed = (root / SEED).read_text(encoding="utf-8-sig", errors="replace").strip()
+    except FileNotFoundError as error:
+        fix = "Restore it, or draw a new one with `autograder course`."
+        raise KitError(f"{root / SEED} is missing. {fix}") from error
+    if not (seed.isascii() and seed.isdigit() and len(seed) < 100):
+        raise KitError(f"{root / SEED} must hold one whole number, and nothing else.")
+    return int(seed)

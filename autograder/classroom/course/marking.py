@@ -1,0 +1,173 @@
+"""The notebook under autograded/, which formgrader and nbgrader's feedback show.
+
+It is made anew from the released notebook's answer cells, so nothing that a student saved can
+break it. Their code goes into code cells and their prose is escaped: neither is ever markup.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from autograder.authoring.notebooks import METADATA
+from autograder.base.results import FunctionResult, SubmissionResult
+from autograder.classroom.course.cells import (
+    ANSWER,
+    CHECK,
+    DERIVATION,
+    WRITTEN,
+    Cell,
+    label_of,
+    text_of,
+)
+from autograder.classroom.course.folders import RELEASE, Assignment
+from autograder.classroom.course.shown_work import Piece, pieces_of
+from autograder.classroom.handin import Files, Handin
+from autograder.classroom.outfolder import write_if_changed
+from autograder.reports.fragments import function_html
+from autograder.reports.text import literal, safe
+from autograder.running.reading.written import MAX_LENGTH
+
+MOST_SHOWN = 100_000  # Characters of the rest of the work.
+MOST_PIECES = 100
+PLACEHOLDER = "YOUR ANSWER HERE"
+NO_WRITTEN_ANSWER = "The place for the written answer was not found, so a person will look for it."
+_PLAIN = "white-space: pre-wrap; word-break: normal; font: inherit; margin: 0; border: 0"
+
+
+class MarkingCopy:
+    """The step that a worker takes after judging."""
+
+    def __init__(self, assignment: Assignment, title: str, release: Sequence[Cell]) -> None:
+        self._assignment, self._title, self._release = assignment, title, release
+
+    def __call__(self, handin: Handin, files: Files, result: SubmissionResult) -> SubmissionResult:
+        """Returns the result, with any written answer that only the cell's id gave away."""
+        own = {name: data for name, data in files.items() if self._handout.get(name) != data}
+        pieces = pieces_of(own, result.file)
+        if result.status == "graded" and not result.written and WRITTEN in self._labelled:
+            result = self._with_written(result, pieces)
+        cells = [*self._answers(result, pieces)]
+        cells += self._rest(pieces, cells)
+        numbered = [cell | {"id": f"cell-{n}"} for n, cell in enumerate(cells)]
+        notebook = {"cells": numbered, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
+        write_if_changed(self._assignment.autograded(handin.student), json.dumps(notebook))
+        return result
+
+    @cached_property
+    def _handout(self) -> dict[str, bytes]:
+        files = self._assignment.lesson(RELEASE).parent.glob("*.py")
+        return {path.name: path.read_bytes() for path in files}
+
+    @cached_property
+    def _labelled(self) -> dict[str, Cell]:
+        return {label_of(c)["grade_id"]: c for c in self._release if "grade_id" in label_of(c)}
+
+    @cached_property
+    def _given(self) -> set[str]:
+        return {line for cell in self._release for line in _lines(text_of(cell))}
+
+    def _with_written(self, result: SubmissionResult, pieces: list[Piece]) -> SubmissionResult:
+        """People type over the heading by which the reader finds the answer."""
+        stub = _lines(text_of(self._labelled[WRITTEN]))
+        if typed := [p.text for p in pieces if p.id == WRITTEN and _lines(p.text) - stub]:
+            return replace(result, written=_cut("\n\n".join(typed).replace(PLACEHOLDER, "")))
+        untouched = any(PLACEHOLDER in piece.text for piece in pieces)
+        prose = any(not piece.is_code and _lines(piece.text) - self._given for piece in pieces)
+        if untouched and not prose:
+            return result
+        return replace(result, notes=(*result.notes, NO_WRITTEN_ANSWER))
+
+    def _answers(self, result: SubmissionResult, pieces: list[Piece]) -> Iterator[Cell]:
+        yield _markdown(_heading(self._title, result))
+        functions = {function.name: function for function in result.functions}
+        for at, cell in enumerate(self._release):
+            label = label_of(cell)
+            id = label.get("grade_id", "")
+            if not (label.get("solution") or label.get("grade") or label.get("task")):
+                continue
+            if id.startswith(ANSWER) and (function := functions.get(id.removeprefix(ANSWER))):
+                yield _code(function.source or f"# {function.name} was not found.", label)
+            elif not label.get("solution"):
+                yield cell | _verdict(functions.get(id.removeprefix(CHECK)))
+            elif cell["cell_type"] == "code":
+                yield _code(_answer(id, pieces) or "# Not found in a cell of its own.", label)
+            else:
+                question = self._release[at - 1]
+                if question["cell_type"] == "markdown" and not label_of(question):
+                    yield _markdown(_last_section(text_of(question)))
+                text = result.written if id == WRITTEN else ""
+                yield _markdown(_quoted(text or _answer(id, pieces) or "(Not found.)"), label)
+
+    def _rest(self, pieces: list[Piece], shown: list[Cell]) -> Iterator[Cell]:
+        """Helpers, notes, other versions: every piece with a line that is not yet on the page."""
+        seen = self._given.union(*(_lines(text_of(cell)) for cell in shown))
+        room, file, count = MOST_SHOWN, None, 0
+        for piece in pieces:
+            lines = _lines(text := _cut(piece.text))
+            if all(line in seen or _escaped(line) in seen for line in lines):
+                continue
+            if (room := room - len(text)) < 0 or (count := count + 1) > MOST_PIECES:
+                yield _markdown("<p>There is more than can be shown here. See submitted/.</p>")
+                return
+            if piece.file != file:
+                file = piece.file
+                yield _markdown(f"<h2>The rest of the work in {_escaped(file)}</h2>")
+            seen |= lines
+            yield _code(text) if piece.is_code else _markdown(_quoted(text))
+
+
+def _heading(title: str, result: SubmissionResult) -> str:
+    parts = [f"<h1>{_escaped(title)}</h1>"]
+    if result.status != "graded":
+        parts.append("<p><b>Not graded. This is not a zero: a person must look at it.</b></p>")
+    lines = [result.message, f"Graded: {result.file}" if result.file else "", *result.notes]
+    return "\n\n".join(parts + [_quoted(line) for line in lines if line])
+
+
+def _answer(id: str, pieces: list[Piece]) -> str:
+    found = [piece.text for piece in pieces if piece.id == id]
+    if id == DERIVATION and not found:
+        found = [piece.text for piece in pieces if piece.text.startswith(f"{DERIVATION} = ")]
+    return "\n\n".join(dict.fromkeys(found))
+
+
+def _verdict(function: FunctionResult | None) -> dict[str, Any]:
+    if function is None:
+        return {}
+    data = {"text/html": function_html(function), "text/plain": safe(function.message)}
+    return {"outputs": [{"output_type": "display_data", "data": data, "metadata": {}}]}
+
+
+def _last_section(text: str) -> str:
+    return re.split(r"\n(?=#+ )", text)[-1]
+
+
+def _lines(text: str) -> set[str]:
+    """Alike for a notebook's Markdown and a script's comments."""
+    return {line.strip("# \t\r") for line in text.split("\n")} - {""}
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_LENGTH else f"{text[:MAX_LENGTH]} [cut short]"
+
+
+def _escaped(text: str) -> str:
+    return literal(text).replace("\n", " ")
+
+
+def _quoted(text: str) -> str:
+    """Neither Markdown nor MathJax looks inside a <pre>."""
+    return f'<pre style="{_PLAIN}">\n{literal(_cut(text))}\n</pre>'
+
+
+def _markdown(text: str, label: dict[str, Any] | None = None) -> Cell:
+    metadata = {"nbgrader": label} if label else {}
+    return {"cell_type": "markdown", "metadata": metadata, "source": text}
+
+
+def _code(text: str, label: dict[str, Any] | None = None) -> Cell:
+    unrun = {"cell_type": "code", "execution_count": None, "outputs": list[Any]()}
+    return _markdown(safe(_cut(text)), label) | unrun
