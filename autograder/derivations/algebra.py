@@ -44,11 +44,11 @@ def multiply(left: Value, right: Value, node: Node) -> Value:
 
 
 def entrywise(left: Value, right: Value, node: Node) -> Value:
-    if size(left)[0] != size(right)[0] or (
-        size(left) != size(right) and 1 not in size(left) + size(right)
-    ):
-        if SCALAR not in (size(left), size(right)):
-            raise ShapeError("{} and {} cannot be multiplied entry by entry", node, left, right)
+    if (
+        size(left)[0] != size(right)[0]
+        or (size(left) != size(right) and 1 not in size(left) + size(right))
+    ) and SCALAR not in (size(left), size(right)):
+        raise ShapeError("{} and {} cannot be multiplied entry by entry", node, left, right)
     return duals.times(left, right)
 
 
@@ -180,7 +180,7 @@ def blocks(rows: list[list[Value]], node: Node) -> Value:
 def compare(sign: str, left: Value, right: Value, node: Node) -> duals.Array:
     """1 where the comparison holds, 0 elsewhere."""
     tests = {"<": np.less, ">": np.greater, "≤": np.less_equal, "≥": np.greater_equal}
-    tests |= {"=": np.equal, "≠": np.not_equal}  # type: ignore[dict-item]
+    tests |= {"=": np.equal, "≠": np.not_equal}
     if sign not in tests:
         raise UnclearError("this condition is not understood", node.span)
     return np.asarray(tests[sign](plain(left), plain(right)), dtype=float)

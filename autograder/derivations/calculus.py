@@ -8,19 +8,16 @@ import numpy as np
 from autograder.derivations import algebra, duals
 from autograder.derivations.algebra import SCALAR
 from autograder.derivations.duals import Array, Value, size
-from autograder.derivations.evaluate import Scope, called, evaluate, select, span_of, whole
+from autograder.derivations.lookup import called, select, span_of, whole
 from autograder.derivations.minimise import minimise
+from autograder.derivations.scope import Scope, UnboundError, evaluate
 from autograder.derivations.scripts import unstarred
 from autograder.derivations.syntax import NOTHING, Node, UnclearError, symbol
 
 MAX_ORDER = 3
 
 
-def advanced(node: Node, scope: Scope) -> Value:
-    if node.kind == "derivative":
-        return _derivative(node, scope)
-    if node.kind == "optimum":
-        return _optimum(node, scope)
+def _starred(node: Node, scope: Scope) -> Value:
     best = minimiser(scope, node)
     name = unstarred(node.text)
     if name not in best:
@@ -46,7 +43,7 @@ def minimiser(scope: Scope, asker: Node) -> dict[str, Array]:
         raise UnclearError("a minimiser cannot be differentiated here", asker.span)
     key = (loss, *context.reached([loss]))
     if key not in scope.world.minimisers:
-        fresh = Scope(context, scope.world, advanced, scope.budget)
+        fresh = Scope(context, scope.world, scope.rules, scope.budget)
         scope.world.minimisers[key] = _least(loss, context.parameters(loss), fresh.for_text(loss))
     return scope.world.minimisers[key]
 
@@ -64,7 +61,10 @@ def unpack(vector: Value, names: Sequence[str], scope: Scope) -> dict[str, Value
 
 def _least(loss: Node, names: Sequence[str], scope: Scope) -> dict[str, Array]:
     def function(point: Value) -> Value:
-        value = evaluate(loss, scope.binding(unpack(point, names, scope), level=2))
+        try:
+            value = evaluate(loss, scope.binding(unpack(point, names, scope), level=2))
+        except UnboundError as error:
+            raise error.as_unclear() from None
         algebra.scalar(value, loss)
         return value
 
@@ -121,7 +121,7 @@ def variables(node: Node, scope: Scope) -> Sequence[Node]:
 
 
 def _derivative(node: Node, scope: Scope) -> Value:
-    if scope.level >= MAX_ORDER + 2:
+    if scope.level >= MAX_ORDER:
         raise UnclearError("derivatives are nested too deeply here", node.span)
     operand = last_loss(scope, node) if node.args[0] == NOTHING else node.args[0]
     by = variables(node, scope)
@@ -167,3 +167,6 @@ def _by(operand: Node, variable: Node, scope: Scope) -> Value:
         raise UnclearError("this derivative would have more than two axes", variable.span)
     jacobian = duals.stack([s if size(s)[0] == 1 else duals.transpose(s) for s in slopes])
     return duals.transpose(jacobian) if as_row or scope.world.reading.numerator_layout else jacobian
+
+
+RULES = {"derivative": _derivative, "optimum": _optimum, "minimiser": _starred}

@@ -11,7 +11,6 @@ from autograder.derivations.provisos import attach_provisos, is_proviso
 from autograder.derivations.syntax import Chain, Node, Span, UnclearError
 from autograder.derivations.tokens import Token, tokenize
 
-EQUALS = ("=", ":=", "←")
 _JOINS = ("RELATION", "PLUS", "MINUS", "TIMES", "ODOT", "SLASH")
 _BREAKS = ("ROW", "GAP", "COMMA", "PROSE")
 
@@ -20,7 +19,8 @@ Piece = list[Token]
 
 def _split(tokens: Piece, kinds: Sequence[str]) -> Iterator[tuple[Token | None, Piece]]:
     """The runs between tokens of these kinds outside all brackets, each with the one before it."""
-    depth, cut, run = 0, None, []
+    depth, cut = 0, None
+    run: Piece = []
     for token in tokens:
         depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
         if depth <= 0 and token.kind in kinds:

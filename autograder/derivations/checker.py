@@ -8,6 +8,7 @@ from autograder.base.errors import KitError
 from autograder.derivations import chains, formulas, symbols, verdicts
 from autograder.derivations.glossary import interpret, rewrite_all
 from autograder.derivations.report import Report, Step
+from autograder.derivations.scope import Budget
 from autograder.derivations.scripts import is_best, unstarred
 from autograder.derivations.story import Story
 from autograder.derivations.syntax import Node, Passage, UnclearError, symbol
@@ -35,10 +36,10 @@ def check(passages: Sequence[Passage]) -> Report:
     every = chains.read(found)
     if sum(len(chain.relations) for chain in every) > MAX_RELATIONS:
         raise KitError(f"The text has more than {MAX_RELATIONS:,} steps. Check it in parts.")
-    glossary = interpret(every, declared)
+    glossary, budget = interpret(every, declared), Budget()
 
     def tell() -> Story:
-        story = Story(every, glossary)
+        story = Story(every, glossary, budget)
         with np.errstate(all="ignore"):
             for chain in every:
                 story.follow(chain)
@@ -51,7 +52,9 @@ def check(passages: Sequence[Passage]) -> Report:
         # Some books write the loss itself with hats. There a hat marks no minimiser.
         rewrite_all(every, _without_hat)
         story = tell()
-    return Report(tuple(story.steps), tuple(story.notes))
+    order = {passage: at for at, passage in enumerate(passages)}
+    steps = sorted(story.steps, key=lambda step: (order[step.span.passage], step.span.start))
+    return Report(tuple(steps), tuple(story.notes))
 
 
 def _differentiates_by_hat(tree: Node) -> bool:

@@ -3,29 +3,18 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from autograder.derivations import notation, shorthand
+from autograder.derivations import implied, notation, shorthand
 from autograder.derivations.meaning import Interpreter
 from autograder.derivations.scripts import Namer, is_best, peel, spelling, unstarred
 from autograder.derivations.symbols import (
     COUNTS,
-    DESIGN,
-    FRACTION,
-    NUMBER,
     PARAMETER,
-    POSITIVE,
+    SLOPE,
     USUAL,
-    WEIGHTS,
     Kind,
 )
-from autograder.derivations.syntax import ONE, ZERO, Chain, Node, UnclearError, symbol
-from autograder.derivations.vocabulary import LOSS_WORDS
-
-_LOSS_LETTERS = frozenset("LJECQSFRfglℓ")
-SLOPE = "𝑚"  # the m of y = mx + b
-
-
-def is_loss_name(name: str) -> bool:
-    return name.split("_")[0] in (LOSS_WORDS - {"RMSE"}) | _LOSS_LETTERS
+from autograder.derivations.syntax import ZERO, Chain, Node, UnclearError, symbol
+from autograder.derivations.vocabulary import is_loss_name
 
 
 @dataclass(frozen=True)
@@ -82,7 +71,7 @@ def interpret(chains: Sequence[Chain], declared: Mapping[str, Kind]) -> Glossary
         chain.sides = [_read(interpreter, side) for side in chain.sides]
 
     _find_slope(chains)
-    kinds |= _implied_kinds(chains, kinds, declared, defined)
+    kinds |= implied.kinds(chains, list(_nodes(chains)), {*kinds, *defined}, defined) | declared
     matrices = [name for name, kind in kinds.items() if kind.columns == "d" and name.isupper()]
     rows = {name.lower(): name for name in matrices if name.lower() not in {*kinds, *defined, "x"}}
     rewrite_all(chains, lambda node: _row_of_matrix(node, rows))
@@ -126,76 +115,14 @@ def _functions(heads: Sequence[Node], kinds: Mapping[str, Kind]) -> Iterator[str
 def _numbered(heads: Sequence[Node], kinds: Mapping[str, Kind]) -> Iterator[str]:
     for head in heads:
         parts = peel(head.args[0] if head.kind == "product" else head)
-        if parts.below and parts.name and parts.core.text not in (*kinds, "x", "a", "c"):
-            if spelling(parts.below[0]).isdecimal():
-                yield f"{parts.name}_{spelling(parts.below[0])}"
-
-
-def _line(node: Node) -> set[str]:
-    """The slope and the intercept, if this is a sum such as `a + bx` or `y - mx - c`."""
-    terms = [term.args[0] if term.kind == "negative" else term for term in node.args]
-    slopes = {
-        unstarred(term.args[0].text)
-        for term in terms
-        if term.kind in ("multiply", "dot") and term.args[1].base.is_symbol("x", "X")
-    } & {*"abkmwβ", SLOPE}
-    intercepts = {unstarred(term.text) for term in terms if term.kind == "symbol"} & set("abcα")
-    return slopes | intercepts if node.kind == "add" and slopes and intercepts else set()
+        label = spelling(parts.below[0]) if parts.below and parts.name else ""
+        if label.isdecimal() and parts.core.text not in (*kinds, "x", "a", "c"):
+            yield f"{parts.name}_{label}"
 
 
 def _find_slope(chains: Sequence[Chain]) -> None:
-    if any("m" in _line(node) for node in _nodes(chains)):
+    if any("m" in implied.line(node) for node in _nodes(chains)):
         rewrite_all(chains, lambda node: _renamed(node, {"m": SLOPE, "m*": f"{SLOPE}*"}))
-
-
-def _implied_kinds(
-    chains: Sequence[Chain],
-    kinds: Mapping[str, Kind],
-    declared: Mapping[str, Kind],
-    defined: set[str],
-) -> dict[str, Kind]:
-    """What is differentiated by or minimised over is a parameter; other arguments are numbers."""
-    implied: dict[str, Kind] = {}
-    for chain in chains:
-        head, last = chain.sides[0], chain.sides[-1]
-        for arg in head.args if head.kind == "call" and chain.relations else ():
-            if arg.kind == "symbol" and arg.text not in {*kinds, *defined, *COUNTS, "x"}:
-                implied[arg.text] = POSITIVE if arg.text in "tτγκδ" else NUMBER
-        columns = last.args[0].args if last.kind == "matrix" else last.args
-        if head.kind == "symbol" and last.kind in ("matrix", "tuple") and len(columns) == 2:
-            if columns[0] in (ONE, symbol("𝟏")) and columns[1].is_symbol("X"):
-                implied[head.text] = DESIGN
-    for node in _nodes(chains):
-        variables = node.args[1:] if node.kind in ("derivative", "optimum") else ()
-        if node.kind == "call" and is_loss_name(node.text):
-            variables = tuple(arg for arg in node.args if arg.is_symbol(*"aαβcu"))
-        if node.is_symbol(SLOPE, "α*", "a*", "c*", "u*"):
-            variables = (node,)
-        for name in (unstarred(variable.text) for variable in variables):
-            if name in ("α", "a", "c", "u", "k", SLOPE) or name in implied:
-                implied[name] = PARAMETER
-        implied |= dict.fromkeys(_line(node) - set("wβb"), PARAMETER)
-    for node in _nodes(chains):
-        name = unstarred(node.base.text)
-        if node.kind == "index" and name in ("a", "b", "c") and node.args[1:] == (ONE,):
-            implied[name] = WEIGHTS
-        if node.kind == "multiply" and node.args[0].is_symbol("X") and node.args[1].is_symbol("b"):
-            implied["b"] = WEIGHTS
-        if node.kind == "multiply" and node.args[0].is_symbol(*"βγμρ"):
-            if node.args[1].names == {"v"} or (
-                node.args[1].kind == "add" and node.args[1].has("timed")
-            ):
-                implied[node.args[0].text] = FRACTION
-        if node.kind == "add" and {"A", "y"} <= node.names and "A" not in defined:
-            if any(term.kind == "multiply" and term.args[0].is_symbol("A") for term in node.walk()):
-                implied["A"] = DESIGN
-    if (
-        "γ" not in implied
-        and any(node.base.text == "γ" for node in _nodes(chains))
-        and "γ" not in defined
-    ):
-        implied["γ"] = POSITIVE
-    return {name: kind for name, kind in implied.items() if name not in declared}
 
 
 def _intercepts(chains: Sequence[Chain], kinds: dict[str, Kind]) -> frozenset[str]:

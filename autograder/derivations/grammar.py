@@ -124,17 +124,20 @@ _ALONE = ("END", "COMMA")
 
 
 def _require_shallow(tree: Node) -> None:
-    level = [tree]
-    for _ in range(_MAX_HEIGHT):
-        level = [arg for node in level for arg in node.args]
-    if level:
-        raise UnclearError(f"a formula may nest at most {MAX_NESTING} deep", tree.span)
+    """Later passes recurse, and turn a product of n factors into a tree of height n."""
+    waiting = [(tree, 0)]
+    while waiting:
+        node, height = waiting.pop()
+        if height > _MAX_HEIGHT:
+            raise UnclearError("this is nested too deeply, or has too many factors", tree.span)
+        step = len(node.args) if node.kind == "product" else 1
+        waiting += [(arg, height + step) for arg in node.args]
 
 
 def parse(tokens: list[Token], near: Span) -> Node:
     """The tree of one side, or an "unread" node that says what stopped the parser, and where."""
     try:
-        tree: Any = _parser().parse(_prepare(tokens))  # type: ignore[arg-type]
+        tree: Any = _parser().parse(_prepare(tokens))
         _require_shallow(tree)
     except UnexpectedInput as error:
         token = getattr(error, "token").value  # noqa: B009

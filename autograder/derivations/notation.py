@@ -97,9 +97,9 @@ def uses_vectors(tree: Node, vectors: Collection[str], matrices: Collection[str]
     for node in tree.walk():
         if node.kind in ("transpose", "norm") and node.names & {"x", *matrices, *vectors}:
             return True
-        if node.kind == "index" and node.args[-1].kind != "number":
-            if len(node.args) > 2 or unstarred(node.base.text) in vectors:
-                return True
+        by_letter = node.kind == "index" and node.args[-1].kind != "number"
+        if by_letter and (len(node.args) > 2 or unstarred(node.base.text) in vectors):
+            return True
     return False
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from autograder.derivations.scripts import peel
 from autograder.derivations.syntax import Chain
@@ -55,7 +55,7 @@ def attach_provisos(chains: Sequence[Chain]) -> None:
                 before[0].provisos.append(proviso)
             elif ahead < math.inf:
                 after[0].provisos.insert(0, proviso)
-                for earlier, later in zip(after, after[1:], strict=False):
+                for earlier, later in pairwise(after):
                     if _distance(earlier, later) == math.inf:
                         break
                     later.provisos.insert(0, proviso)

@@ -1,6 +1,7 @@
 """Rewrites shorthand, in trees as they are written, into the notation that it stands for."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from autograder.derivations.scripts import peel, spelling
 from autograder.derivations.syntax import NOTHING, Node, symbol
@@ -28,7 +29,7 @@ def expand(node: Node) -> Node | None:
     if node.kind != "product":
         return None
     factors = list(node.args)
-    for at, (first, second) in enumerate(zip(factors, factors[1:], strict=False)):
+    for at, (first, second) in enumerate(pairwise(factors)):
         if not (first.span and second.span):
             continue
         if first.is_symbol(*_DIFFERENTIALS) and _is_quotient(factors[at : at + 5]):

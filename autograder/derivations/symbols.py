@@ -11,6 +11,7 @@ ROW_COUNTS, FEATURE_COUNTS = ("m", "n", "N"), ("d", "p")
 COUNTS = ROW_COUNTS + FEATURE_COUNTS
 # The data written with a small x: `x^T y`, `Cov(x, y)`.
 SMALL_X = "𝐱"
+SLOPE = "𝑚"  # the m of y = mx + b
 
 
 @dataclass(frozen=True)

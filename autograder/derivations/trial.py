@@ -1,27 +1,22 @@
-"""Evaluates both sides of a claim in several worlds, under each reading that its notation allows."""
+"""Evaluates both sides of a claim in several worlds, under each reading that it allows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from autograder.derivations import calculus, duals, notation
+from autograder.derivations import calculus, duals, lookup, notation, operations
 from autograder.derivations.algebra import SCALAR, ShapeError
 from autograder.derivations.definitions import Context
 from autograder.derivations.duals import Array
-from autograder.derivations.evaluate import (
-    Budget,
-    DefinitionError,
-    Scope,
-    UnboundError,
-    as_matrix,
-    evaluate,
-)
 from autograder.derivations.glossary import Glossary
+from autograder.derivations.operations import as_matrix
+from autograder.derivations.scope import Budget, DefinitionError, Scope, UnboundError, evaluate
 from autograder.derivations.scripts import is_best, unstarred
 from autograder.derivations.syntax import ZERO, Node, UnclearError
 from autograder.derivations.world import Reading, World
 
+_RULES = {**lookup.RULES, **operations.RULES, **calculus.RULES}
 TOLERANCE = 1e-8
 # Features, and how many more rows than features. Unequal sizes tell m from d, and 2 from either.
 _SIZES = ((2, 2), (3, 4), (4, 2))
@@ -106,7 +101,7 @@ def _for_all_indices(claim: Claim, scope: Scope) -> Iterator[Sample]:
 @dataclass
 class Laboratory:
     glossary: Glossary
-    budget: Budget = field(default_factory=Budget)
+    budget: Budget
     worlds: dict[tuple[Reading, int, bool], World] = field(default_factory=dict)
 
     def world(self, reading: Reading, number: int, whole_numbers: bool = False) -> World:
@@ -120,7 +115,7 @@ class Laboratory:
         return self.worlds[key]
 
     def samples(self, claim: Claim, world: World) -> list[Sample]:
-        scope = Scope(claim.context, world, calculus.advanced, self.budget)
+        scope = Scope(claim.context, world, _RULES, self.budget)
         scope = scope.for_text(claim.left, claim.right)
         if claim.assumptions:
             scope = replace(scope, world=_satisfying(claim.assumptions, scope), known={})
@@ -136,6 +131,8 @@ class Laboratory:
             samples = [s for n in range(count) for s in self.samples(claim, self.world(reading, n))]
         except (ShapeError, UnclearError) as error:
             return Outcome(claim, reading, error=error)
+        except RecursionError:
+            return Outcome(claim, reading, error=UnclearError("its definitions nest too deeply"))
         if not samples:
             return Outcome(claim, reading, error=UnclearError("this has no value on random data"))
         return Outcome(claim, reading, samples)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from autograder.derivations import verdicts
 from autograder.derivations.definitions import Context
+from autograder.derivations.links import Link
 from autograder.derivations.report import Finding, Verdict
 from autograder.derivations.series import free_indices
 from autograder.derivations.syntax import NOTHING, ONE, ZERO, Node, symbol
@@ -19,13 +20,15 @@ def _updated(head: Node) -> set[str]:
     return {each.base.text for each in (head.args if head.kind == "tuple" else (head,))}
 
 
-def is_update(head: Node, sign: str, body: Node, context: Context, timed: bool) -> bool:
+def is_update(link: Link, context: Context) -> bool:
+    head, body = link.left, link.right
     parameters = context.glossary.having("parameter")
     if not _updated(head) <= parameters & body.names:
         return False
     starts_from_itself = body.kind == "add" and body.args[0] == head
     has_rate = bool(context.names(body) & set(_RATES) - parameters)
-    return sign != "=" or timed or has_rate or (starts_from_itself and body.has("derivative"))
+    is_marked = link.sign != "=" or len(link.times) > 1
+    return is_marked or has_rate or (starts_from_itself and body.has("derivative"))
 
 
 def _minus(left: Node, right: Node) -> Node:
@@ -36,8 +39,8 @@ def _times(left: Node, right: Node) -> Node:
     return Node("multiply", (left, right))
 
 
-def check(head: Node, body: Node, context: Context, setting: Setting) -> Finding:
-    loss = context.loss
+def check(link: Link, context: Context, setting: Setting) -> Finding:
+    head, body, loss = link.left, link.right, context.loss
     if not loss or not _updated(head) <= set(context.parameters(loss)):
         return verdicts.unclear("no loss of these parameters is defined before this update")
     glossary = context.glossary
@@ -54,7 +57,7 @@ def check(head: Node, body: Node, context: Context, setting: Setting) -> Finding
     descent = _times(symbol(rates[0]), Node("derivative", (loss, head)))
     claim = Claim(descent, _minus(head, body), context)
     outcome = verdicts.attempt(claim, setting)
-    momentum = any(each.recurs for each in context.reached([body]))
+    momentum = len(link.times) > 2 or any(each.recurs for each in context.reached([body]))
     message = "Right: " + "starting from rest, " * momentum + "one step of descent"
     if outcome.holds:
         return verdicts.passed(outcome, setting, Verdict.RIGHT, message)

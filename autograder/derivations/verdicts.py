@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from autograder.derivations import explain, notation
 from autograder.derivations.algebra import ShapeError
 from autograder.derivations.cues import Cue, precedes
-from autograder.derivations.evaluate import DefinitionError, weighs_a_row
-from autograder.derivations.glossary import is_loss_name
+from autograder.derivations.operations import weighs_a_row
 from autograder.derivations.report import Finding, Verdict
+from autograder.derivations.scope import DefinitionError
 from autograder.derivations.scripts import is_best, unstarred
 from autograder.derivations.series import free_indices
 from autograder.derivations.syntax import ZERO, Chain, Node, Span
 from autograder.derivations.trial import Claim, Laboratory, Outcome, close
+from autograder.derivations.vocabulary import is_loss_name
 
 SIDES = ("the left side", "the right side")
 
@@ -90,7 +91,7 @@ def failed(
         return unclear(str(error), error.span)
     if doubt := next(_doubts(outcome, setting), None):
         return unclear(doubt)
-    if error:
+    if isinstance(error, ShapeError):
         return Finding(
             Verdict.WRONG, f"The shapes do not fit: {explain.misfit(error, world)}.", error.span
         )
@@ -130,11 +131,12 @@ def _doubts(outcome: Outcome, setting: Setting) -> Iterator[str]:
     )
     if as_rows and not outcome.shapes_agree and "x" in claim.right.names:
         yield "`x_i` is taken to be a column, and this text seems to mean a row"
-    if "b" in context.names(*claim.trees) - context.names(
-        claim.right
-    ) and not claim.left.base.is_symbol("b", "b*"):
-        if precedes(Cue.ABSORBED, setting.chain.span):
-            yield "the loss still has its `b`. Write the loss again without it"
+    if (
+        "b" in context.names(*claim.trees) - context.names(claim.right)
+        and not claim.left.base.is_symbol("b", "b*")
+        and precedes(Cue.ABSORBED, setting.chain.span)
+    ):
+        yield "the loss still has its `b`. Write the loss again without it"
     vectors = [{unstarred(n) for n in context.names(side)} & {"w", "θ", "β"} for side in written]
     if all(vectors) and not vectors[0] & vectors[1]:
         yield f"nothing says how `{min(vectors[0])}` and `{min(vectors[1])}` are related"

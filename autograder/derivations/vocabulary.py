@@ -142,3 +142,8 @@ PROSE_WORDS = _words(
     """where if for and or so then with when since because hence thus therefore otherwise else
     all each every gives let set repeat until i.e. s.t. but as at by"""
 )
+_LOSS_LETTERS = frozenset("LJECQSFRfglℓ")
+
+
+def is_loss_name(name: str) -> bool:
+    return name.split("_")[0] in (LOSS_WORDS - {"RMSE"}) | _LOSS_LETTERS
