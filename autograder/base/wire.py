@@ -16,6 +16,7 @@ MAX_RANK = 64
 LENGTH = struct.Struct("<I")
 _INT, _FLOAT = struct.Struct("<q"), struct.Struct("<d")
 _DTYPES = {b"b": np.dtype("?"), b"i": np.dtype("<i8"), b"f": np.dtype("<f8")}
+_ARRAY_TAGS = {dtype: b"a" + letter for letter, dtype in _DTYPES.items()}
 _CONSTANTS = {b"N": None, b"T": True, b"F": False}
 _OBJECT_BYTES = 128  # About the most that Python spends on one small object.
 
@@ -73,9 +74,9 @@ def _write(value: Plain, parts: list[bytes]) -> None:
         parts.append(b"f" + _FLOAT.pack(value))
     elif kind is str:
         parts.append(b"s" + _text(value))
-    elif kind is np.ndarray and value.dtype in _DTYPES.values():
+    elif kind is np.ndarray and value.dtype in _ARRAY_TAGS:
         shape = struct.pack(f"<B{value.ndim}I", value.ndim, *value.shape)
-        parts += (b"a" + value.dtype.kind.encode() + shape, value.tobytes())
+        parts += (_ARRAY_TAGS[value.dtype] + shape, value.tobytes())
     elif kind is list and set(map(type, value)) == {float}:  # Every history of losses.
         parts.append(struct.pack(f"<cI{len(value)}d", b"h", len(value), *value))
     elif kind is list or kind is tuple:
@@ -112,9 +113,10 @@ class _Reader:
 
     def count(self, bytes_each: int = 0) -> int:
         count = int.from_bytes(self.take(LENGTH.size), "little")
-        if count > len(self.data) - self.at:
-            raise WireError("more items than bytes")
-        self.allowance.spend(count * bytes_each)
+        if count:
+            if count > len(self.data) - self.at:
+                raise WireError("more items than bytes")
+            self.allowance.spend(count * bytes_each)
         return count
 
     def text(self) -> str:
@@ -149,12 +151,12 @@ class _Reader:
         raise WireError("an unknown tag")
 
     def array(self) -> Plain:
-        dtype, rank = _DTYPES.get(self.take(1)), self.take(1)[0]
+        header = self.take(2)
+        dtype, rank = _DTYPES.get(header[:1]), header[1]
         if dtype is None or rank > MAX_RANK:
             raise WireError("an unknown kind of array")
         shape = struct.unpack(f"<{rank}I", self.take(4 * rank))
         if 0 in shape:  # It holds nothing, yet summing over an axis would allocate the others.
             self.allowance.spend(8 * prod(size for size in shape if size))
         data = self.take(prod(shape) * dtype.itemsize)
-        stored = np.frombuffer(data, np.uint8 if dtype.kind == "b" else dtype)
-        return stored.reshape(shape).astype(dtype)
+        return np.ndarray(shape, np.uint8 if dtype.kind == "b" else dtype, data).astype(dtype)

@@ -37,9 +37,10 @@ class Console(io.TextIOBase):
 
     def __exit__(self, *_: object) -> None:
         sys.stdin, sys.stdout, sys.stderr, builtins.input = self._real
+        self._handed_over = True  # A logging handler made during the call goes on writing here.
 
     def close(self) -> None:
-        """A logging handler made in one call still writes here in the next."""
+        """Closing the screen is not for one function to decide."""
 
     def reconfigure(self, **_: object) -> None:
         """Scripts call this on sys.stdout to print in UTF-8."""
@@ -49,8 +50,9 @@ class Console(io.TextIOBase):
         return io.BytesIO()
 
     def write(self, text: str) -> int:
-        if self._handed_over or in_debugger(sys._getframe(1)):
+        if not self._handed_over and in_debugger(sys._getframe(1)):
             self._hand_over()
+        if self._handed_over and sys.stdout is not self:
             return sys.stdout.write(text)
         if self._characters < KEPT_CHARACTERS:
             self.printed += text[: KEPT_CHARACTERS - self._characters]
@@ -61,7 +63,7 @@ class Console(io.TextIOBase):
         return len(text)
 
     def flush(self) -> None:
-        if self._handed_over:
+        if self._handed_over and sys.stdout is not self:
             sys.stdout.flush()
 
     def read(self, size: int | None = -1) -> NoReturn:
@@ -71,7 +73,7 @@ class Console(io.TextIOBase):
 
     def _input(self, prompt: Any = "") -> str:
         caller = sys._getframe(1)
-        if not (self._handed_over or in_debugger(caller.f_back)):
+        if not in_debugger(caller.f_back):
             self._refuse("input")
         self._hand_over()
         return input(prompt)

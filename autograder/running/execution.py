@@ -7,9 +7,11 @@ import builtins
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from copy import deepcopy
 from functools import partial
+from itertools import compress, count
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from autograder.base.calls import Accident, Call, Failure, Limits, Outcome, Plain, StandIns
 from autograder.running.console import Console
@@ -52,7 +54,7 @@ class Runner:
             self._leave_function()
             self._current = call.function
         self.error = None
-        args = deepcopy(call.args)
+        args = _copy(call.args)
         accidents: list[Accident] = []
         value, tracer = None, sys.gettrace()
         with Console() as console:
@@ -70,7 +72,7 @@ class Runner:
             self._leave_function()
             place = self._code.locate(self.error)
             failure = explain(self.error, place, self._limits, self._confined)
-        changed = tuple(at for at, arg in enumerate(args) if _differs(arg, call.args[at]))
+        changed = tuple(compress(count(), map(_differs, args, call.args)))
         found = tuple(dict.fromkeys(accidents))[:MAX_ACCIDENTS]
         return Outcome(value, failure, changed, found, console.printed)
 
@@ -125,6 +127,14 @@ def allowed_cells(call: Call) -> int:
     return MAX_CELLS + 32 * count_cells(call.args)
 
 
+def _copy(value: Plain) -> Plain:
+    if isinstance(value, np.ndarray):
+        return value.copy("K")
+    if isinstance(value, dict):
+        return {key: _copy(item) for key, item in value.items()}
+    return type(value)(map(_copy, value)) if isinstance(value, list | tuple) else value
+
+
 def _differs(used: Any, original: Plain) -> bool:
     if identical(used, original):
         return False
@@ -143,6 +153,6 @@ def _by_position(stand_in: Callable[..., Any], parameters: list[str]) -> Callabl
             if name not in keywords:
                 break
             args += (keywords.pop(name),)
-        return stand_in(*to_plain(args), **to_plain(keywords))
+        return stand_in(*to_plain(args), **(keywords and to_plain(keywords)))
 
     return call

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
 from autograder.base.calls import Call, Definition, Limits, Outcome, StandIns
@@ -27,8 +29,11 @@ class LocalLearner:
 
     def run(self, calls: Sequence[Call], stand_ins: StandIns | None = None) -> list[Outcome]:
         outcomes, stopped = [], Stopped()
-        guard = Watchdog(self._limits).guarded
-        with closing(Runner(self._code, self._limits, stand_ins or {}, guard)) as runner:
+        with (
+            _no_plot_windows(),
+            Watchdog(self._limits) as watchdog,
+            closing(Runner(self._code, self._limits, stand_ins or {}, watchdog.guarded)) as runner,
+        ):
             for call in calls:
                 outcome = stopped.outcome(call)
                 if outcome is None:
@@ -38,3 +43,18 @@ class LocalLearner:
                         self.errors.setdefault(call.function, runner.error)
                 outcomes.append(outcome)
         return outcomes
+
+
+@contextmanager
+def _no_plot_windows() -> Iterator[None]:
+    """A function may plot. Its windows would hold up the check, and its figures fill a notebook."""
+    with ExitStack() as undo:
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            earlier = set(pyplot.get_fignums())
+            undo.callback(lambda: [pyplot.close(n) for n in set(pyplot.get_fignums()) - earlier])
+            undo.callback(setattr, pyplot, "show", pyplot.show)
+            vars(pyplot)["show"] = lambda *_, **__: None
+        elif "MPLBACKEND" not in os.environ:  # A notebook's kernel has set its own.
+            os.environ["MPLBACKEND"] = "Agg"
+            undo.callback(os.environ.pop, "MPLBACKEND", None)
+        yield

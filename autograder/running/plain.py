@@ -16,6 +16,7 @@ MAX_ITEMS = 250_000  # Python objects in one value.
 MAX_CELLS = 1_000_000  # Array elements and characters in one value.
 MAX_DEPTH = 16
 _SEQUENCES = (list, range, deque, array, UserList, MappingView, Iterator)
+_FLOAT64 = np.dtype(np.float64)
 _RAW_TYPES = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
 
 
@@ -64,12 +65,15 @@ class _Snapshot:
         kind = type(value)
         if value is None or kind is float or kind is bool:
             return value
+        if kind is np.ndarray and value.dtype is _FLOAT64 and value.size:  # Most values, quickly.
+            self.spend(value.size)
+            return value.copy()
         if issubclass(kind, float):
             return float.__float__(value)
         if issubclass(kind, np.ndarray):
             return self.array(value, depth)
         if issubclass(kind, tuple):
-            return tuple(self.take(item, depth - 1) for item in tuple.__iter__(value))
+            return tuple([self.take(item, depth - 1) for item in tuple.__iter__(value)])
         if issubclass(kind, int):
             whole = int.__int__(value)
             return whole if -(2**63) <= whole < 2**63 else Opaque("huge int")
@@ -112,8 +116,8 @@ class _Snapshot:
         if raw.dtype.kind not in _RAW_TYPES:
             return Opaque(f"{raw.dtype.name[:40]} array" if raw.ndim else raw.dtype.name[:40])
         past_int64 = raw.dtype == np.uint64 and raw.size and raw.max() >= 2**63
-        copy = raw.astype(np.float64 if past_int64 else _RAW_TYPES[raw.dtype.kind], order="C")
-        if isinstance(value, _loaded("numpy.ma", "MaskedArray")) and value.mask.any():
+        copy: Any = raw.astype(np.float64 if past_int64 else _RAW_TYPES[raw.dtype.kind], order="C")
+        if issubclass(type(value), _loaded("numpy.ma", "MaskedArray")) and value.mask.any():
             return np.where(value.mask, np.nan, copy)
         return copy
 

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from types import FrameType
 from typing import Any
 
@@ -17,7 +18,7 @@ _IMPORT_SECONDS = 60  # A first import of a large library is not the learner's d
 
 
 class Watchdog:
-    """Runs a job under limits. It stands down for whoever stops in a debugger.
+    """While entered, runs jobs under limits. It stands down for whoever stops in a debugger.
 
     Only the main thread on POSIX can be woken from a sleep. Elsewhere it stops running code.
     """
@@ -25,15 +26,24 @@ class Watchdog:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._base: FrameType | None = None
-
-    def guarded(self, job: Callable[[], Any]) -> Any:
         self._verdict: Stop | None = None
-        self._busy = self._idle = self._importing = 0.0
-        self._cpu = time.process_time()
         self._peak = _peak_megabytes()
+
+    def __enter__(self) -> "Watchdog":
         by_signal = hasattr(signal, "setitimer")
         by_signal &= threading.current_thread() is threading.main_thread()
-        cancel = self._start_timer() if by_signal else self._start_thread()
+        self._exits = ExitStack()
+        self._exits.callback(self._start_timer() if by_signal else self._start_thread())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    def guarded(self, job: Callable[[], Any]) -> Any:
+        if self._verdict:
+            self._verdict, self._peak = None, _peak_megabytes()
+        self._busy = self._idle = self._importing = 0.0
+        self._cpu: float | None = None
         try:
             self._base = sys._getframe()
             return job()
@@ -41,7 +51,6 @@ class Watchdog:
             raise (self._verdict or stop).with_traceback(stop.__traceback__) from None
         finally:
             self._base = None
-            cancel()
 
     def _start_timer(self) -> Callable[[], None]:
         handler = signal.signal(signal.SIGALRM, self._on_alarm)
@@ -83,11 +92,12 @@ class Watchdog:
 
     def _judge(self, frames: list[FrameType]) -> Stop | None:
         if any(map(in_debugger, frames)):
-            self._base = None
-        if not (frames and self._base):
+            self._exits.close()
+            return None
+        if not frames:
             return None
         now = time.process_time()
-        used, self._cpu = now - self._cpu, now
+        used, self._cpu = now - (self._cpu or now), now
         importing = any("importlib._bootstrap" in frame.f_code.co_filename for frame in frames)
         if importing and self._importing < _IMPORT_SECONDS:
             self._importing += TICK

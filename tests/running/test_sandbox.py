@@ -108,6 +108,18 @@ def test_a_slow_stand_in_is_stopped(run_confined):
     assert kind(run_confined(source, [Call("f", ())], {"helper": slow}, TIGHT)[0]) == "time-limit"
 
 
+def test_waiting_for_a_busy_grader_is_not_held_against_a_child(run_confined):
+    source = "def helper(): pass\ndef f():\n    for _ in range(25): helper()"
+    [outcome] = run_confined(source, [Call("f", ())], {"helper": lambda: time.sleep(0.02)}, TIGHT)
+    assert outcome.failure is None
+
+
+def test_sleeping_between_calls_to_a_stand_in_is_noticed(run_confined):
+    source = "import time\ndef helper(): pass\ndef f():\n    while 1: helper(); time.sleep(0.03)"
+    [outcome] = run_confined(source, [Call("f", ())], {"helper": int}, TIGHT)
+    assert "waiting" in outcome.failure.text
+
+
 def test_breakpoints_threads_files_and_the_kits_data_work(run_confined):
     source = """
         import autograder, pdb, tempfile
@@ -165,6 +177,17 @@ def test_a_helper_that_died_is_replaced(sandbox):
         helper.kill()
         until(lambda: helper.status() == psutil.STATUS_ZOMBIE)
         assert one.run([Call("f", ())])[0].value not in (None, helper.pid)
+
+
+def test_an_abandoned_folder_is_removed_and_one_in_use_is_not(confinable, monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "autograder-sandbox-old" / "scratch").mkdir(parents=True)
+    with Sandbox() as first:
+        assert first.confinement["confined"]
+        [home] = tmp_path.iterdir()
+        with Sandbox() as second:
+            assert second.confinement["confined"]
+        assert (home.name != "autograder-sandbox-old", home.is_dir()) == (True, True)
 
 
 @pytest.mark.parametrize("prelude", ["", "del os.fork"], ids=["forked", "spawned"])

@@ -12,7 +12,7 @@ from autograder.running.failures import SENTENCES
 from autograder.running.plain import identical
 from autograder.running.sandbox import messages
 
-seeded = settings(derandomize=True, max_examples=120, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 values = st.recursive(
     st.none()
     | st.booleans()

@@ -6,7 +6,7 @@ import select
 import signal
 import socket
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +17,6 @@ from autograder.running.sandbox import messages
 from autograder.running.sandbox.launchers import START_SECONDS, Launcher, SandboxError
 from autograder.running.sandbox.meter import Meter
 from autograder.running.sandbox.stand_ins import Desk
-from autograder.running.watchdog import TICK
 
 _LAST_WORDS_SECONDS = 0.5
 
@@ -68,7 +67,6 @@ class Conversation:
         self._link.close()
 
     def _await_start(self) -> Meter:
-        self._link.settimeout(TICK)
         try:
             _, self._pid = self._next(wire.Allowance(1_000), time.monotonic() + START_SECONDS)
         except (OSError, EOFError) as error:
@@ -80,23 +78,24 @@ class Conversation:
     def _follow(
         self, index: int, call: Call, stand_ins: StandIns, allowance: wire.Allowance, meter: Meter
     ) -> Outcome:
-        desk = None
-        while True:
-            left, began = allowance.left, time.thread_time()
-            match self._next(allowance):
-                case [str("outcome"), int(number), bool(usable), *fields] if number == index:
-                    self.usable = usable
-                    return messages.unpack(fields, call, self._limits)
-                case [str("ask"), str(name), tuple(args), dict(keywords)] if name in stand_ins:
-                    allowance.left = left  # A request is not kept.
-                    desk = desk or Desk(stand_ins, call, self._limits)
-                    self.send(desk.answer(name, args, keywords))
-                    meter.busy += time.thread_time() - began
-                    meter.check()
-                case [str("import"), str(name)] if name in messages.HEAVY:
-                    raise ImportNeededError(name)
-                case _:
-                    raise wire.WireError("not a message")
+        desk, left = None, allowance.left
+        with ExitStack() as exits:
+            while True:
+                match self._next(allowance):
+                    case [str("outcome"), int(number), bool(usable), *fields] if number == index:
+                        self.usable = usable
+                        return messages.unpack(fields, call, self._limits)
+                    case [str("ask"), str(name), tuple(args), dict(keywords)] if name in stand_ins:
+                        allowance.left = left  # A request is not kept.
+                        desk = desk or Desk(stand_ins, call, self._limits, exits)
+                        self.send(desk.answer(name, args, keywords))
+                        meter.check()
+                        if len(self._unsent) > left:  # It asks and asks, and never listens.
+                            raise wire.WireError("answers are not being read")
+                    case [str("import"), str(name)] if name in messages.HEAVY:
+                        raise ImportNeededError(name)
+                    case _:
+                        raise wire.WireError("not a message")
 
     def _last_words(self, call: Call) -> Outcome:
         """Asks a child that is out of time where it is. Its answer cannot change the verdict."""
@@ -105,7 +104,7 @@ class Conversation:
                 os.kill(self._pid, signal.SIGUSR1)
                 allowance = wire.Allowance(1 << 20)
                 deadline = time.monotonic() + _LAST_WORDS_SECONDS
-                while True:
+                while time.monotonic() < deadline:
                     match self._next(allowance, deadline):
                         case [str("outcome"), _, _, *fields]:
                             return messages.unpack(fields, call, self._limits)
@@ -124,18 +123,24 @@ class Conversation:
                     del self._received[:end]
                     return wire.decode(data, allowance)
             if deadline is None and self._meter:
-                self._meter.check()
-            elif deadline is not None and time.monotonic() > deadline:
-                raise TimeoutError
-            self._exchange(may_send=deadline is None)
+                self._link.settimeout(self._meter.until_tick())
+                self._meter.check(waiting=not self._exchange())
+            else:
+                self._link.settimeout(max((deadline or 0) - time.monotonic(), 0))
+                self._receive()
 
-    def _exchange(self, may_send: bool) -> None:
+    def _exchange(self) -> bool:
+        """Sends what is queued and reads what has come. False if the child let the time pass."""
         try:
-            while self._unsent and may_send:
+            while self._unsent:
                 del self._unsent[: self._link.send(self._unsent)]
-            data = self._link.recv(1 << 16)
+            self._receive()
         except TimeoutError:
-            return
+            return False
+        return True
+
+    def _receive(self) -> None:
+        data = self._link.recv(1 << 16)
         if not data:
             raise EOFError
         self._received += data

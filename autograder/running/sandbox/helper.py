@@ -29,6 +29,7 @@ class Helper:
         self._grader = settings["grader"]
         self._child = 0
         self._confinement = None
+        self._claim = scratch.claim(home)
         _move_into(home)
         warm.prepare()
         private = [Path(path) for path in settings["private"]]
@@ -77,6 +78,7 @@ class Helper:
             return
         try:
             self._control.close()
+            os.close(self._claim)
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             os.setpgid(0, 0)
             _become_child(socket.socket(fileno=link), self._home, names, self._confinement)
@@ -107,7 +109,7 @@ def main(settings: dict[str, Any]) -> None:
     if "home" in settings:
         _live_once(link, Path(settings["home"]), settings)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    home = Path(tempfile.mkdtemp(prefix="autograder-", dir=settings["temp"])).resolve()
+    home = Path(tempfile.mkdtemp(prefix=scratch.HOME_PREFIX, dir=settings["temp"])).resolve()
     try:
         Helper(link, home, settings).serve()
     except Exception as error:

@@ -26,19 +26,23 @@ class Meter:
         self.start_call()
 
     def start_call(self) -> None:
-        self.busy = self._idle = self._elapsed = 0.0
+        self._busy = self._idle = self._elapsed = 0.0
         self._cpu: float | None = None
+        self._ours = 0.0
 
-    def check(self) -> None:
-        """Raises Stop once the call has passed a limit."""
+    def until_tick(self) -> float:
+        return max(self._looked + TICK - time.monotonic(), 0.001)
+
+    def check(self, waiting: bool = False) -> None:
+        """Raises Stop once the call is past a limit. `waiting` says that it is the child's turn."""
         now = time.monotonic()
-        if now - self._looked < TICK * 0.9:
+        if not waiting and now - self._looked < 2 * TICK:
             return
         # A long gap means that the grader itself was held up, or suspended.
         step, self._looked = min(now - self._looked, 2 * TICK), now
         self._elapsed += step
-        self._look(step)
-        if self.busy > self._limits.seconds:
+        self._look(step if waiting else 0)
+        if self._busy > self._limits.seconds:
             raise Stop("time-limit")
         if self._idle > self._limits.seconds:
             raise Stop("time-limit", WAITING)
@@ -47,7 +51,7 @@ class Meter:
         if scratch.overfull(self._folder):
             raise Stop("output-limit")
 
-    def _look(self, step: float) -> None:
+    def _look(self, waited: float) -> None:
         import psutil
 
         try:
@@ -58,12 +62,15 @@ class Meter:
         except psutil.NoSuchProcess:
             return
         used, self._cpu = cpu - (cpu if self._cpu is None else self._cpu), cpu
-        self.busy += used
+        # What the grader computes for the child, through stand-ins, counts as the child's own.
+        ours = time.thread_time()
+        self._busy += used + ours - (self._ours or ours)
+        self._ours = ours
         # On Linux a process that only waits for a core is still "running".
         asleep = state not in ("running", "disk-sleep") or sys.platform != "linux"
         sure = threads == 1 and sys.platform == "linux"
         if asleep and (sure or not used) and not self._has_spoken():
-            self._idle += step
+            self._idle += waited
         self._first_memory = self._first_memory or memory
         if memory - self._first_memory > self._limits.megabytes << 20:
             raise Stop("memory-limit")

@@ -1,5 +1,6 @@
 """The self-test's side in the child. It is run just as a submission is, and tries each guard."""
 
+import errno
 import os
 import socket
 from collections.abc import Callable, Mapping
@@ -33,6 +34,13 @@ def work() -> None:
 
 def read(path: str) -> None:
     os.close(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
+
+
+def read_if_still_there(path: str) -> None:
+    try:
+        read(path)
+    except FileNotFoundError:  # Another worker has renamed a file that it was writing.
+        raise PermissionError(errno.EACCES, path) from None
 
 
 def enter(path: str) -> None:

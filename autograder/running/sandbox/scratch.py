@@ -6,6 +6,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
+HOME_PREFIX = "autograder-sandbox-"
 MAX_FILE_BYTES = 16 << 20
 MAX_BYTES = 64 << 20
 MAX_ENTRIES = 200
@@ -34,11 +35,11 @@ def empty(folder: Path) -> None:
     """Works at any depth and with any permissions, by moving what is nested up to the top."""
     while entries := list(folder.iterdir()):
         for entry in entries:
-            if not _unlock(entry):
+            if not _open_up(entry):
                 entry.unlink()
                 continue
             for inner in list(entry.iterdir()):
-                _unlock(inner)
+                _open_up(inner)
                 inner.rename(folder / secrets.token_hex(8))
             entry.rmdir()
 
@@ -57,7 +58,38 @@ def remove_owned(folder: Path, user: int) -> None:
                     (remove if entry.is_dir(follow_symlinks=False) else Path.unlink)(Path(entry))
 
 
-def _unlock(path: Path) -> bool:
+def claim(home: Path) -> int:
+    """Marks `home` as in use while the returned file stays open, and removes abandoned homes.
+
+    A helper removes its own, unless it is killed along with the grader.
+    """
+    held = _lock(home)
+    for other in home.parent.glob(f"{HOME_PREFIX}*"):
+        with suppress(OSError):
+            # A home is locked before it is filled, so an empty one may be brand new.
+            ours = other.lstat().st_uid == os.getuid() and not other.is_symlink()
+            if ours and (other / "scratch").is_dir():
+                lock = _lock(other)
+                try:
+                    remove(other)
+                finally:
+                    os.close(lock)
+    return held
+
+
+def _lock(folder: Path) -> int:
+    import fcntl
+
+    fd = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(fd)
+        raise
+    return fd
+
+
+def _open_up(path: Path) -> bool:
     """Whether `path` is a real folder, which is then ours to enter."""
     if is_folder := stat.S_ISDIR(path.lstat().st_mode):
         path.chmod(0o700)

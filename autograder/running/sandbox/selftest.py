@@ -1,6 +1,7 @@
 """Proving at start-up that confinement holds, on a file and a process of our own."""
 
 import os
+import sys
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -45,22 +46,20 @@ def prove(helper: Forker, landlock: bool) -> list[str]:
 
 
 def _samples(path: Path) -> list[Call]:
-    return [Call("read", (str(file),)) for file in islice(_files(path), _SAMPLED_FILES)]
+    return [
+        Call("read_if_still_there", (str(file),)) for file in islice(_files(path), _SAMPLED_FILES)
+    ]
 
 
 def _files(path: Path) -> Iterator[Path]:
     if path.is_file():
         yield path
-    libraries = readable.python_folders()  # A course may hold its own Python environment.
+    # A course may hold its own Python environment.
+    libraries = [*readable.python_folders(), Path(sys.prefix).resolve()]
     for folder, subfolders, names in os.walk(path):
         subfolders[:] = [name for name in subfolders if Path(folder, name) not in libraries]
         files = (Path(folder, name) for name in names)
-        yield from (file for file in files if not file.is_symlink() and _lasting(file))
-
-
-def _lasting(file: Path) -> bool:
-    """Another worker may rename a file that it is writing, or drop a database's journal."""
-    return not file.name.startswith(".") and not file.name.endswith("-journal")
+        yield from (file for file in files if not file.is_symlink())
 
 
 def _shut_out(path: Path, spellings: list[str]) -> list[Call]:

@@ -1,7 +1,9 @@
 """Answering a child's calls to reference functions, which stay in the grader's process."""
 
 import builtins
+import warnings
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ import numpy as np
 from autograder.base.calls import Call, Limits, Plain, StandIns
 from autograder.running.execution import allowed_cells
 from autograder.running.failures import MAX_TEXT
-from autograder.running.plain import TooLargeError, to_plain
+from autograder.running.plain import TooLargeError, count_cells, to_plain
 from autograder.running.watchdog import Watchdog
 
 # Broadcasting one argument against another can take the square of this, and no more.
@@ -19,13 +21,14 @@ _MAX_RANK = 2
 
 
 class Desk:
-    """Serves the requests made during one call."""
+    """Serves the requests made during one call, until `exits` closes."""
 
-    def __init__(self, stand_ins: StandIns, call: Call, limits: Limits) -> None:
+    def __init__(self, stand_ins: StandIns, call: Call, limits: Limits, exits: ExitStack) -> None:
         self._stand_ins = stand_ins
         self._cells = allowed_cells(call)
         self._side = max(MAX_SIDE, _longest_side(call.args))
-        self._watchdog = Watchdog(limits)
+        self._watchdog = exits.enter_context(Watchdog(limits))
+        exits.enter_context(warnings.catch_warnings(action="ignore"))
 
     def answer(self, name: str, args: Plain, keywords: Plain) -> tuple[str, Any]:
         """The name of a built-in exception and its text, or else "" and the value."""
@@ -33,14 +36,16 @@ class Desk:
             return "ValueError", f"{name} was given something far larger than the data"
 
         def job() -> Any:
+            # Not made plain where it can be avoided: the caller may use a numpy scalar's methods.
             value = self._stand_ins[name](*args, **keywords)
-            plain = to_plain(value, self._cells)
-            # Plain data has no numpy scalars, and the caller may use their methods.
-            return plain if isinstance(value, Iterator) else value
+            if isinstance(value, Iterator):
+                return to_plain(value, self._cells)
+            if count_cells(value) > self._cells:
+                raise TooLargeError
+            return value
 
         try:
-            with np.errstate(all="ignore"):
-                return "", self._watchdog.guarded(job)
+            return "", self._watchdog.guarded(job)
         except TooLargeError:
             return "ValueError", f"{name} would return something far larger than the data"
         except Exception as error:

@@ -12,7 +12,7 @@ import numpy as np
 _COMMON = (
     *("numpy.random", "numpy.linalg", "numpy.ma", "numpy.typing", "math", "random", "statistics"),
     *("copy", "itertools", "functools", "operator", "collections", "dataclasses", "typing"),
-    *("time", "logging", "warnings", "csv", "resource", "autograder.base.content"),
+    *("time", "warnings", "csv", "resource", "autograder.base.content"),
     "autograder.running.program",
 )
 imported: set[str] = set()
