@@ -19,7 +19,7 @@ def _spelling(decimal: str, grouping: str) -> re.Pattern[str]:
     return re.compile(
         rf"'?(?P<sign>[-+(]?) ?(?:{_CURRENCY} ?(?P<late_sign>[-(]?))?"
         rf"(?P<digits>(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)"
-        rf"(?:[eE](?P<power>[-+]?\d+))?(?: ?(?:{_CURRENCY}|%))?(?P<close>\)?)"
+        rf"(?:[eE](?P<power>[-+]?\d+))?(?: ?(?:{_CURRENCY}|%))?(?P<close>[-)]?)"
     )
 
 
@@ -48,12 +48,12 @@ def number(cell: str, decimal: str) -> float | None:
     match = _SPELLINGS[decimal].fullmatch(tidy(cell)) if len(cell) <= _LONGEST else None
     if match is None:
         return None
-    signs = match["sign"] + (match["late_sign"] or "")
-    if len(signs) > 1 or (signs == "(") != bool(match["close"]):
+    signs = match["sign"] + (match["late_sign"] or "") + match["close"]
+    if signs not in ("", "+", "-", "()"):
         return None
     whole, _, fraction = match["digits"].partition(decimal)
     size = float(f"{''.join(filter(str.isdecimal, whole))}.{fraction}e{match['power'] or 0}")
-    return -size if signs in ("-", "(") else size
+    return -size if signs in ("-", "()") else size
 
 
 def is_number(cell: str) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from autograder.base.errors import KitError
-from autograder.fitting.cells import is_missing, is_number, is_text, tidy
+from autograder.fitting.cells import is_missing, is_number, is_text
 
 SEPARATORS = ("\t", ";", "|", ",", " ")  # Rarest inside a cell first, which settles a tie.
 MOST_COLUMNS = 1000
@@ -40,17 +40,7 @@ def find_layout(text: str, has_header: bool) -> Layout:
         raise KitError(f"The table has {widest} columns. The limit is {MOST_COLUMNS}.")
     padded = [row + [""] * (widest - len(row)) for row in rows]
     numeric = _numeric_columns(padded)
-    start = next((at for at, row in enumerate(padded) if _is_data(row, numeric)), None)
-    if start is None or not any(sum(map(is_number, row)) > 1 for row in rows):
-        raise KitError(
-            "No table with two columns of numbers was found. Cells must be separated by commas, "
-            "semicolons, tabs, bars or spaces."
-        )
-    if has_header or _is_numbered_header(rows[start]):
-        at = _header_position(padded[:start], numeric) if start else None
-        at, start = (start, start + 1) if at is None else (at, at + 1)
-    elif (at := _header_position(padded[:start], numeric)) is not None:
-        start = at + 1
+    at, start = _header_and_start(padded, numeric, has_header)
 
     usual = Counter(len(row) for row in rows[start:] if any(row)).most_common(1)
     width = max(usual[0][0] if usual else 0, 0 if at is None else len(rows[at]))
@@ -67,8 +57,8 @@ def find_layout(text: str, has_header: bool) -> Layout:
         for number, row in enumerate(rows[:start])
         if any(row) and number != at
     ]
-    if header and any(is_number(header[column]) for column in numeric):
-        notes.append(f"Row {start} was taken as the header: {excerpt(header)}.")
+    if header and not has_header and not _is_numbered_header(header):
+        _refuse_doubtful([header[column] for column in numeric], start)
     return Layout(
         separator, header, width, widest, start, line_ends[start - 1] if start else 0,
         [row[:width] for row in padded[start:]], numeric, notes,
@@ -89,7 +79,7 @@ def _split(text: str, separator: str, most: int) -> tuple[list[Row], list[int]]:
         skipinitialspace=True,
     )
     try:
-        pairs = [([tidy(cell) for cell in row], reader.line_num) for row in islice(reader, most)]
+        pairs = [([cell.strip() for cell in row], reader.line_num) for row in islice(reader, most)]
     except csv.Error as error:
         raise KitError(f"Line {reader.line_num} cannot be read: {error}.") from None
     return [row for row, _ in pairs], [line for _, line in pairs]
@@ -126,13 +116,38 @@ def _is_numbered_header(row: Row) -> bool:
     return row == ["", *map(str, range(len(row) - 1))]
 
 
-def _header_position(rows: list[Row], numeric: list[int]) -> int | None:
-    """The row above the data that names most columns. A title fills fewer than a header does."""
-    names = [sum(map(is_text, row)) for row in rows]
-    full = [
-        at
-        for at, row in enumerate(rows)
-        if names[at]
-        and sum(bool(row[column]) for column in numeric) > max(1, len(numeric) // 2 - 1)
-    ]
-    return max(full, key=lambda at: (names[at], at), default=None)
+def _refuse_doubtful(headings: Row, row_number: int) -> None:
+    if 2 * sum(map(is_number, headings)) >= len(headings):
+        raise KitError(
+            f"Row {row_number} ({excerpt(headings)}) could be the header, or data with a cell that "
+            "is not a number. Pass --header, or correct the cell."
+        )
+
+
+def _header_and_start(
+    rows: list[Row], numeric: list[int], has_header: bool
+) -> tuple[int | None, int]:
+    """The positions of the header, if there is one, and of the first row of data."""
+    data = [at for at, row in enumerate(rows) if _is_data(row, numeric)]
+    if not data:
+        raise KitError(
+            "No table with two columns of numbers was found. Cells must be separated by commas, "
+            "semicolons, tabs, bars or spaces."
+        )
+    # A title may hold a number or two, but not a whole row of them.
+    complete = next((at for at in data if all(rows[at][column] for column in numeric)), data[0])
+    above = [at for at in range(complete) if _could_be_header(rows[at], numeric)]
+    if above:
+        header = max(above, key=lambda at: (sum(is_text(rows[at][c]) for c in numeric), at))
+    elif has_header or _is_numbered_header(rows[data[0]]):
+        header = data[0]
+    else:
+        return None, data[0]
+    return header, header + 1
+
+
+def _could_be_header(row: Row, numeric: list[int]) -> bool:
+    """A title fills fewer cells than a header, where only an index has no name."""
+    filled = [row[column] for column in numeric if row[column]]
+    enough = len(filled) >= max(2, len(numeric) // 2) or (not row[0] and all(row[1:]))
+    return enough and any(map(is_text, filled))

@@ -49,7 +49,9 @@ def _loss(figure: Figure, analysis: Analysis, rows: Rows) -> None:
     if analysis.closed_form:
         axes.axhline(analysis.closed_form.mse, color="black", linestyle="--", label="closed form")
     title = "Descent converged" if run.converged else "Descent has not converged"
-    axes.set(title=title, xlabel="Step", ylabel="Mean squared error", yscale="log")
+    axes.set(title=title, xlabel="Step", ylabel="Mean squared error")
+    low, high = axes.dataLim.intervaly
+    axes.set_yscale("log" if high > 100 * low else "linear")
     axes.set_xscale("log" if len(errors) > 200 else "linear")
     for axis in (axes.xaxis, axes.yaxis):  # The usual labels of a log scale are formulas.
         axis.set_major_formatter("{x:g}")
@@ -94,7 +96,11 @@ def _plane(figure: Figure, analysis: Analysis, rows: Rows) -> None:
     axes.set(title="The fitted plane", xlabel=first, ylabel=second)
     axes.set_zlabel(_label(analysis.table.target), labelpad=14)
     axes.tick_params(axis="z", pad=7)
-    axes.view_init(elev=18, azim=-62)
+    axes.locator_params(nbins=4)
+    # Seen from below its slope, the plane is never edge on.
+    rises = heights[0, -1] > heights[0, 0], heights[-1, 0] > heights[0, 0]
+    corner = {(True, True): -120, (True, False): 120, (False, True): -60, (False, False): 60}
+    axes.view_init(elev=18, azim=corner[rises])
     axes.set_box_aspect(None, zoom=0.92)
 
 

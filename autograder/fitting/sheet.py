@@ -53,7 +53,9 @@ def read_sheet(path: Path, decimal: str | None, has_header: bool) -> Sheet:
     decoded = next((each for each in readings if each.encoding == "utf_8"), readings.best())
     head = data[:HEAD_BYTES].decode(decoded.encoding, "ignore") if decoded else "\0"
     if decoded is None or "\0" in head:
-        raise KitError("This is not a text file. In a spreadsheet, save the sheet as CSV.")
+        raise KitError(
+            "This cannot be read as text. In a spreadsheet, save the sheet as CSV in UTF-8."
+        )
     layout = find_layout(head.removeprefix("\ufeff"), has_header)
     numbers = (row[at] for row in layout.sample for at in layout.numeric)
     decimal = decimal or decimal_mark(numbers, layout.separator)
@@ -69,7 +71,8 @@ def read_sheet(path: Path, decimal: str | None, has_header: bool) -> Sheet:
 
 
 def _parse(data: bytes, encoding: str, layout: Layout, decimal: str) -> pd.DataFrame:
-    stream = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig" if encoding == "utf_8" else encoding)
+    encoding = "utf-8-sig" if encoding == "utf_8" else encoding
+    stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
     for _ in range(layout.lines_above):
         stream.readline()
     with warnings.catch_warnings():

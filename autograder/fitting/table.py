@@ -18,6 +18,7 @@ from autograder.fitting.words import listed
 
 Mask = NDArray[np.bool_]
 FEWEST_ROWS = 3
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|average|mean|合计|总计", re.IGNORECASE)
 _UNNAMED = re.compile(r"Unnamed(: ?\d+(\.\d+)*)?")
 
 
@@ -84,8 +85,8 @@ class _Selection:
 
     def _find(self, asked: str) -> str:
         """A column by its name, by its name in any case, or by its position from 1."""
-        asked = tidy(asked)
-        alike = [name for name in self.columns if name.casefold() == asked.casefold()]
+        asked = " ".join(asked.split())
+        alike = [name for name in self.columns if tidy(name).lower() == tidy(asked).lower()]
         if asked in alike or len(alike) == 1:
             return asked if asked in alike else alike[0]
         for at, column in enumerate(self.sheet.columns, 1):
@@ -150,15 +151,19 @@ class _Selection:
         if len(rows := np.flatnonzero(wordy & ~self.kept)):
             first = excerpt([column.cell(rows[0]) for column in self.sheet.columns])
             self.notes.append(f"Left out for holding no numbers: {self._rows(rows)} ({first}).")
+        if len(rows := np.flatnonzero(~wordy & ~self.kept)):
+            self.notes.append(f"Left out as empty: {self._rows(rows)}.")
 
     def _leave_out_total(self, names: list[str]) -> None:
         rows = np.flatnonzero(self.kept)
         if len(rows) <= FEWEST_ROWS:
             return
-        columns = (self.columns[name].values for name in names)
-        if all(np.isclose(2 * c[rows[-1]], np.nansum(c), rtol=1e-6, atol=0) for c in columns):
-            self.kept[rows[-1]] = False
-            self.notes.append(f"Left out as the total of the others: {self._rows(rows[-1:])}.")
+        last, columns = rows[-1], [self.columns[name].values for name in names]
+        labelled = any(_TOTAL.fullmatch(column.cell(last)) for column in self.sheet.columns)
+        adds_up = (np.isclose(2 * c[last], np.nansum(c), rtol=1e-6, atol=0) for c in columns)
+        if labelled or (columns[-1][last] and all(adds_up)):
+            self.kept[last] = False
+            self.notes.append(f"Left out as a summary of the others: {self._rows(rows[-1:])}.")
 
     def _leave_out_incomplete(self, names: list[str]) -> None:
         gaps = {name: np.isnan(self.columns[name].values) & self.kept for name in names}

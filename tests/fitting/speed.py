@@ -4,12 +4,12 @@ Run it with `python tests/fitting/speed.py`.
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 
@@ -39,10 +39,14 @@ def write_table(path):
     np.savetxt(path, np.column_stack([X, y]), "%.6f", ",", header=header, comments="")
 
 
+def clocks():
+    return np.array([time.perf_counter(), os.times().children_user + os.times().children_system])
+
+
 def timed(*arguments):
-    start = time.perf_counter()
+    start = clocks()
     done = subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start, json.loads(done.stdout)
+    return clocks() - start, json.loads(done.stdout)
 
 
 def main():
@@ -56,7 +60,8 @@ def main():
             theirs.append(seconds)
             np.testing.assert_allclose(fitted["cross_validation"]["fold_mse"], fold_errors, 1e-9)
     for name, times in (("autograder fit", ours), ("pandas and scikit-learn", theirs)):
-        print(f"{name}: median {median(times):.1f} s, from {min(times):.1f} to {max(times):.1f}")
+        elapsed, processor = np.median(times, axis=0)
+        print(f"{name}: {elapsed:.1f} s elapsed, {processor:.1f} s of processor time")
 
 
 if __name__ == "__main__":

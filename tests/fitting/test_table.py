@@ -42,22 +42,27 @@ SAME = {
     "UTF-16 with tabs": (CLEAN.replace(",", "\t").encode("utf-16"), None),
     "bars": (CLEAN.replace(",", "|"), None),
     "padding": (CLEAN.replace(",", " , "), None),
-    "aligned": ("  " + CLEAN.replace(",", "   ").replace("\n", " \n  "), None),
+    "aligned": ("  " + CLEAN.replace(",", "   ").replace("\n", " \n  ").rstrip(), None),
     "decimal commas": (GERMAN, None),
     "decimal commas and spaces": (GERMAN.replace(";", " "), None),
     "German thousands": (GERMAN.replace("1100", "1.100").replace("3000", "3.000 €"), None),
     "dollars": (CLEAN.replace("1100.25", '"$1,100.25"').replace("3000", '"$3,000"'), None),
     "accounting": (CLEAN.replace("-61.75", "(61.75)"), None),
     "typeset minus": (CLEAN.replace("-", "−"), None),
-    "empty rows": ("\n,,\n" + CLEAN.replace("\n", "\n\n,,\n"), None),
+    "empty rows": ("\n,,\n" + CLEAN.replace("\n", "\n\n,,\n"), "as empty: rows 4, 5, 7"),
     "margins": (",,,,\n" + "".join(f",{line},\n" for line in [HEADER, *LINES]), None),
     "title": ("Flats, by area\n\n" + CLEAN.replace("\n", ",\n"), "Row 1 is above"),
     "padded title": ("Flats 2024,,\nExported,2024,\n" + CLEAN, "Row 2 is above"),
+    "title with numbers": ("2024,5,\n" + CLEAN, "Row 1 is above"),
+    "long title": ("Flats, Ames, Iowa, USA\n" + CLEAN, "Row 1 is above"),
     "title on two lines": ('"Flats\n2024"\n' + CLEAN, "Row 1 is above"),
     "Excel's hint": ("sep=;\n" + GERMAN, "Row 1 is above"),
     "footer": (CLEAN + "Source: a survey\n", "no numbers: row 7"),
     "header again": (CLEAN.replace("120,", HEADER + "\n120,"), "no numbers: row 5"),
-    "total": (CLEAN + "285.75,15,9350.75\n", "total of the others: row 7"),
+    "total": (CLEAN + "285.75,15,9350.75\n", "summary of the others: row 7"),
+    "average": (prefixed("town", "ABCDE") + "\nAverage,57,3,1870", "summary of the others"),
+    "a row of NA": (CLEAN + "NA,NA,NA\n", "as empty: row 7"),
+    "trailing minus": (CLEAN.replace("-61.75", "61.75-"), None),
     "blank index": (prefixed("", "01234"), "saved row index"),
     "unnamed index": (prefixed("Unnamed: 0", "73190"), "saved row index"),
     "text": (prefixed("town", ['"Ames, IA"', "A; B", "C", "7", "E"]), "'town' holds text"),
@@ -81,7 +86,7 @@ def test_equals_the_clean_file(read, content, note):
         (["Fläche", "Räume", "Preis in €"], "cp1252"),
         (["Größe", "Zimmer", "Preis"], "cp1252"),
         (["Superficie (m2)", "Pièces", "Coût"], "cp1252"),
-        (["面积", "卧室数", "价格"], "gbk"),
+        (["面积（㎡）", "卧室数", "价格"], "gbk"),
         (["面积", "卧室数", "价格"], "utf-8"),
     ],
 )
@@ -101,7 +106,8 @@ def test_without_a_header_the_first_row_is_kept(read, above):
 def test_a_header_of_numbers(read):
     content = CLEAN.replace(HEADER, "2019,2020,2021")
     assert read(content, has_header=True).target == "2021"
-    assert read(CLEAN.replace(HEADER, "area,2020,2021")).target == "2021"
+    assert read(CLEAN.replace(HEADER, "area,2020,2021"), has_header=True).target == "2021"
+    assert read(CLEAN.replace(HEADER, "area,rooms,2021")).target == "2021"
     assert_array_equal(values(read(pd.DataFrame(VALUES).to_csv())), VALUES)
 
 
@@ -131,6 +137,7 @@ REFUSED = {
     "a workbook": (b"PK\3\4\0\0\x08\0" + bytes(range(256)), "save the sheet as CSV"),
     "a typo": (CLEAN.replace("80,", "8O,"), "row 3, '8O' under 'area' is not a number"),
     "a typo in the first row": (CLEAN.replace("52.5", "5z"), "row 2, '5z' under 'area'"),
+    "a typo and no header": ("\n".join(LINES).replace("52.5", "5z"), "Row 1.*--header"),
     "infinity": (CLEAN.replace("80,", "inf,"), "row 3, 'inf'"),
     "huge": (CLEAN.replace("80,", "1e200,"), "over the limit"),
     "two marks": (GERMAN.replace("52,5", "52.5"), "'52.5' under 'area' does not use ','"),
