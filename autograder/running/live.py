@@ -17,7 +17,7 @@ from autograder.running.live_objects import (
     session_text,
 )
 from autograder.running.places import innermost, relocated
-from autograder.running.reading.bodies import is_stub, leftover_raise, unused_parameters
+from autograder.running.reading.bodies import is_stub, leftover_raise
 from autograder.running.reading.statements import remembered
 from autograder.running.tracing import Tracer, within
 
@@ -106,7 +106,7 @@ class LiveCode:
             problem=problem,
             place=place,
             source=text,
-            unused=unused_parameters(node) if plain else (),
+            unused=source.statement.scope.unread.get(node, ()) if plain else (),
             helpers=helpers,
             libraries=tuple(reach.libraries),
         )

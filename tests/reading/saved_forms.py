@@ -14,6 +14,7 @@ import re
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from textwrap import indent
 
 EXERCISES = (
@@ -67,9 +68,14 @@ def text_of(a_cell):
     return "".join(a_cell["source"])
 
 
+@lru_cache(maxsize=16)
+def _parsed(script):
+    return ast.parse(script)
+
+
 def function_text(script, name):
     """A function's header with its docstring, and the rest of it."""
-    node = next(n for n in ast.parse(script).body if getattr(n, "name", "") == name)
+    node = next(n for n in _parsed(script).body if getattr(n, "name", "") == name)
     lines, split = script.splitlines(keepends=True), node.body[0].end_lineno
     return "".join(lines[node.lineno - 1 : split]), "".join(lines[split : node.end_lineno])
 

@@ -100,3 +100,26 @@ def test_a_debugger_is_given_the_real_path(tmp_path):
     (code,) = read({"work.py": CODE}, NAMES, folder=tmp_path)
     assert code.load("train", {}).__code__.co_filename == str(tmp_path.resolve() / "work.py")
     assert code.definitions["train"].place.file == "work.py"
+
+
+@pytest.mark.parametrize(
+    "comment", ["误差" * 50, "═══ " * 300, "∂L/∂w = Σ(ŷ−y)·x² " * 40, "coding: gbk"]
+)
+def test_valid_utf8_is_never_taken_for_another_encoding(comment):
+    text = f"# {comment}\ndef train(): return 'θ'"
+    assert read({"work.py": text.encode()}, NAMES)[0].load("train", {})() == "θ"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("gbk", "误差"), ("cp1251", "шаг"), ("latin-1", "é")]
+)
+def test_a_declared_encoding_is_used(encoding, word):
+    text = f"# -*- coding: {encoding} -*-\ndef train():\n    {word} = '{word}'\n    return {word}"
+    assert read({"work.py": text.encode(encoding)}, NAMES)[0].load("train", {})() == word
+
+
+def test_modules_that_all_import_one_another():
+    stars = "".join(f"from m{n} import *\n" for n in range(14)).encode()
+    files = {f"m{n}.py": stars for n in range(14)} | {"m13.py": b"K = 4"}
+    (code,) = read(files | {"work.py": b"from m0 import *\ndef train(): return K"}, NAMES)
+    assert code.load("train", {})() == 4

@@ -46,6 +46,7 @@ def test_an_accident_is_found_once_at_its_line(open_code, kind, before, line):
     assert accidents(open_code, f"{before}\n {line}\n print(end='')") == [(kind, line)]
 
 
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
 @pytest.mark.parametrize(
     "body",
     [

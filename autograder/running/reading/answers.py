@@ -6,6 +6,7 @@ answer, and a line such as `train = data[:400]` is no definition at all.
 
 import ast
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from autograder.running.reading.bodies import is_stub, makes_functions
 from autograder.running.reading.modules import Entry, Module
@@ -24,7 +25,7 @@ class Answer:
     homes: tuple[tuple[Module, str], ...]  # The names that it goes by.
     foreign: bool = False  # Imported from somewhere that was not handed in.
 
-    @property
+    @cached_property
     def rank(self) -> int:
         if is_stub(self.node):
             return 0
@@ -42,6 +43,8 @@ class Answers:
 
     def best(self, module: Module, name: str, before: int | None = None) -> Answer | None:
         found = self.all(module, name)
+        if len(found) < 2:
+            return found[0] if found else None
         earlier = [answer for answer in found if before is None or answer.entry.index < before]
         return max(reversed(earlier or found), key=lambda answer: answer.rank, default=None)
 

@@ -1,9 +1,9 @@
-"""What the body of a function shows: a stub, a leftover `raise`, a parameter never read."""
+"""What the body of a function shows: a stub, a leftover `raise`, a factory."""
 
 import ast
 
 from autograder.running.reading.syntax import Problem
-from autograder.running.reading.uses import Function, last_name, parameters
+from autograder.running.reading.uses import Function, last_name
 
 
 def is_stub(node: ast.AST | None) -> bool:
@@ -28,20 +28,6 @@ def leftover_raise(node: ast.AST | None) -> Problem | None:
             "so your code never runs. Delete that line."
         )
     return Problem("leftover-raise", text, node.body[index].lineno)
-
-
-def unused_parameters(node: ast.AST | None) -> tuple[int, ...]:
-    if not isinstance(node, Function):
-        return ()
-    read = set()
-    for child in ast.walk(node):
-        if isinstance(child, ast.Name) and isinstance(child.ctx, ast.Load):
-            read.add(child.id)
-        elif isinstance(child, ast.AugAssign):
-            read.add(last_name(child.target))
-    if read & {"locals", "vars", "eval", "exec"}:
-        return ()
-    return tuple(i for i, parameter in enumerate(parameters(node)) if parameter.arg not in read)
 
 
 def makes_functions(node: ast.AST | None) -> bool:

@@ -4,14 +4,13 @@ import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from functools import lru_cache
 from pathlib import Path
 
 from autograder.base.calls import Definition, Failure, Place
 from autograder.running.loading import Image, Plan, Step
 from autograder.running.program import Program
 from autograder.running.reading.answers import Answer, Answers
-from autograder.running.reading.bodies import is_stub, leftover_raise, unused_parameters
+from autograder.running.reading.bodies import is_stub, leftover_raise
 from autograder.running.reading.documents import Block, Document
 from autograder.running.reading.modules import Entry, Module
 from autograder.running.reading.slicing import Slice
@@ -20,7 +19,6 @@ from autograder.running.reading.syntax import Problem
 
 # A lesson's first cell makes these imports, and a session remembers them once the cell is gone.
 _GIVEN_IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd"}
-_unused = lru_cache(maxsize=512)(unused_parameters)
 
 
 def build(module: Module, names: Sequence[str], folder: Path | None) -> Program:
@@ -74,7 +72,7 @@ def _definition(module: Module, name: str, names: Sequence[str], part: Slice) ->
         problem=problem,
         place=place,
         source=source,
-        unused=_unused(node),
+        unused=origin.statement.scope.unread.get(node, ()),
         helpers=tuple(other for other in names if other in part.helpers),
         libraries=tuple(part.libraries),
     )

@@ -19,7 +19,6 @@ _MAX_JOINS = 20
 _PYTHON_MAGICS = ("time", "timeit", "capture", "prun", "python", "python3", "writefile", "file")
 _CELL_MARK = re.compile(r"\n(?=# ?%%(?:\s|$)|# In\[)")
 _COLAB_MAGIC = re.compile(r"(?m)^# Commented out IPython magic.*\n# %%(\w+).*\n((?:#.*\n?)*)")
-_CODING = re.compile(rb"(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
 class Block(NamedTuple):
@@ -39,11 +38,10 @@ class Document:
 
 
 def decode(data: bytes) -> str:
-    """Text in the encoding that it declares, or is UTF-8, or else most looks like."""
+    """Empty for what is not text. Left to guess, the library misreads some valid UTF-8."""
     try:
-        declared = _CODING.match(data[:400])
-        return data.decode(declared[1].decode() if declared else "utf-8-sig")
-    except (ValueError, LookupError):
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
         from charset_normalizer import from_bytes
 
         return str(from_bytes(data).best() or "")

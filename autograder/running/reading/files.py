@@ -24,7 +24,8 @@ def suffix(name: str) -> str:
 
 def is_litter(name: str) -> bool:
     """Left by an editor, a system or an installer: checkpoints, `.venv`, `__MACOSX` and so on."""
-    return any(part.startswith(".") or part.lower() in _LITTER for part in name.split("/"))
+    parts = set(name.lower().split("/")) - {".", ".."}
+    return any(part.startswith(".") or part in _LITTER for part in parts)
 
 
 def gather(path: Path) -> dict[str, bytes]:

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from autograder.base.calls import Place
@@ -16,7 +16,9 @@ from autograder.running.reading.documents import Block, Document, decode, open_d
 from autograder.running.reading.statements import Statement
 
 MAX_TOTAL_CODE = 1_000_000
-_STATEMENT_COST = 100  # In characters, since a short statement takes about as long as a long one.
+# What a file and a statement count for, in characters, however short they are.
+_FILE_COST, _STATEMENT_COST = 10_000, 100
+_MAX_STARS = 40
 # No file of a learner's takes the place of these.
 _LIBRARIES = {"numpy", "pandas", "matplotlib", "scipy", "sklearn", "autograder", "pytest"}
 # Modules that are safe and quick to import in the grader, to learn what `import *` brings.
@@ -52,7 +54,6 @@ class Module:
         self.entries: list[Entry] = []
         self.stars: list[tuple[Entry, str]] = []
         self._binders: dict[str, list[Entry]] = {}
-        self._asking: set[str] = set()
         for block in document.blocks:
             for position, statement in enumerate(block.analysis.statements):
                 entry = Entry(self, len(self.entries), block, position, statement)
@@ -61,22 +62,35 @@ class Module:
                     self._binders.setdefault(name, []).append(entry)
                 if statement.scope.stars and not block.prose:
                     self.stars += [(entry, star) for star in statement.scope.stars]
+        del self.stars[_MAX_STARS:]
 
     def binders(self, name: str) -> list[Entry]:
         """The statements that bind a name, in order."""
         found = self._binders.get(name, [])
-        if not self.stars or name in self._asking:
+        if not self.stars:
             return found
-        self._asking.add(name)  # Two modules may import * from each other.
         starred = [entry for entry, star in self.stars if self.exports(star, name)]
-        self._asking.remove(name)
         return sorted({*found, *starred}, key=lambda entry: entry.index)
 
     def exports(self, star: str, name: str) -> bool | None:
         """Whether `from star import *` brings the name. None where there is no telling."""
         if own := self.folder.module(star, self):
-            return not name.startswith("_") and bool(own.binders(name))
+            return not name.startswith("_") and name in own.public_names
         return name in _public_names(star) if star in _KNOWN_STARS else None
+
+    @cached_property
+    def public_names(self) -> set[str]:
+        names: set[str] = set()
+        modules = [self]
+        for module in modules:
+            names.update(module._binders)
+            for _, star in module.stars:
+                own = self.folder.module(star, module)
+                if own is None and star in _KNOWN_STARS:
+                    names |= _public_names(star)
+                elif own and own not in modules:
+                    modules.append(own)
+        return names
 
     def imported_as(self, entry: Entry, name: str) -> list[tuple[str, ...]]:
         """The dotted names that an importing statement may bind to this name."""
@@ -131,7 +145,7 @@ class Folder:
                 raise
             self._room -= sum(len(block.text) for block in document.blocks)
             self._opened[file] = Module(document, self)
-            self._room -= _STATEMENT_COST * len(self._opened[file].entries)
+            self._room -= _FILE_COST + _STATEMENT_COST * len(self._opened[file].entries)
             for name, content in document.modules.items():
                 made = str(PurePosixPath(file).parent / name)
                 if made not in self._files:

@@ -162,7 +162,7 @@ class Slice:
     def _binders(self, module: Module, name: str, at: int | None) -> list[Entry]:
         """The statements that give a name its value there, the last of them first."""
         found = module.binders(name)
-        self._spend(len(found) + 1)
+        self._spend(len(found) + len(module.stars) + 1)
         limit = self._limit(module, at)
         runs = [e for e in found if not (e.block.prose or e.statement.problem)]
         reaching = []

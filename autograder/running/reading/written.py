@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 
 MAX_LENGTH = 20_000
 _HEADING = re.compile(r"(?i)\s*+(?:\*\*|__|#+ *)Your answer:?(?:\*\*|__|(?=\n)|$):?")
-_IN_SCRIPT = re.compile(r'(?im)^(# ?|r?"""\n?|)\*\*Your answer:?\*\*:?')
+_IN_SCRIPT = re.compile(r'(?i)\n(# ?|r?"""\n?|)\*\*Your answer:?\*\*:?')
 _SCAFFOLD = re.compile(r"YOUR ANSWER HERE|(?:###|===) (?:BEGIN|END) SOLUTION(?: ===)?")
 _NEXT_CELL = re.compile(r"# ?%%|# In\[|# ##? |[^#\s]")
 
@@ -25,7 +25,7 @@ def answer_in_cells(cells: Sequence[tuple[str, str]]) -> str:
 
 def answer_in_script(text: str) -> str:
     answers = []
-    for heading in list(_IN_SCRIPT.finditer(text))[:20]:
+    for heading in islice(_IN_SCRIPT.finditer(text), 20):
         rest = text[heading.end() :]
         if heading[1].startswith("#"):
             first, *others = rest.split("\n")
