@@ -39,8 +39,12 @@ class Verdict(FunctionResult):
 
     shown_in: int | None = field(default=None, compare=False)
 
-    def __bool__(self) -> bool:
+    @property
+    def ok(self) -> bool:
         return self.status == "passed"
+
+    def __bool__(self) -> bool:
+        return self.ok
 
     def __repr__(self) -> str:
         return f"<{self.name}: {WORDS[self.status]}>"
@@ -63,12 +67,17 @@ def check(
             raise CheckError(f"Pass the function itself, with no quotes: check({function}).")
         key, name = _exercise_of(function, assignment)
         (result,) = judge(key, own_learner(LiveCode(function, key.names), key.limits), [name])
-        _show_verdict(result)
-        if strict and result.status != "passed":
+        verdict = present(result)
+        if strict and not verdict:
             raise NotPassedError(f"{name}: {WORDS[result.status]}. See the verdict above.")
     except CheckError as error:
         error.__traceback__ = None  # A script's traceback then ends at the learner's own line.
         raise
+    return verdict
+
+
+def present(result: FunctionResult) -> Verdict:
+    _show_verdict(result)
     return Verdict(**vars(result), shown_in=_cell_number())
 
 

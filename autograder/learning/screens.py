@@ -40,7 +40,7 @@ def watch(checker: Checker) -> None:
     """Redraws after each save that changes something, until interrupted."""
     from autograder.learning.watching import saves
 
-    for _ in saves([work.folder for work in checker.works]):
+    for _ in saves([work.path for work in checker.works]):
         if fresh := checker.refresh():
             click.clear()
             if len(fresh) > 1:

@@ -18,7 +18,7 @@ def function_html(result: FunctionResult) -> str:
     if result.status == "not_attempted":
         inside = f"<div>{heading(result)} {prose(remark(result))}</div>"
     else:
-        inside = f"<div>{heading(result)}</div>{explanation(result)}"
+        inside = f"<div>{heading(result)}</div>{causes(result)}{evidence(result)}"
     return _card(result.status, inside)
 
 
@@ -34,11 +34,13 @@ def heading(result: FunctionResult) -> str:
     )
 
 
-def explanation(result: FunctionResult) -> str:
+def causes(result: FunctionResult) -> str:
     parts = [f"<p>{prose(remark(result))}</p>"] if remark(result) else []
-    parts += map(_finding, result.findings)
-    if result.example:
-        parts.append(_example(result.example))
+    return "".join([*parts, *map(_finding, result.findings)])
+
+
+def evidence(result: FunctionResult) -> str:
+    parts = [_example(result.example)] if result.example else []
     if result.curve and (plot := curve_svg(result.curve)):
         parts.append(f"<figure>{plot}</figure>")
     if result.hint:

@@ -75,7 +75,8 @@ def _environment() -> "Environment":
     environment.filters.update(
         prose=trusted(text.prose),
         heading=trusted(fragments.heading),
-        explanation=trusted(fragments.explanation),
+        causes=trusted(fragments.causes),
+        evidence=trusted(fragments.evidence),
         listing=trusted(listing),
         asset=trusted(fragments.asset),
         counted=text.counted,

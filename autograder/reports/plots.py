@@ -58,12 +58,14 @@ def curve_svg(curve: Curve) -> str:
     parts += [
         _label((LEFT + RIGHT) / 2, HEIGHT - 4, "step", "middle"),
         _label(4, 15, scale, "start"),
-        f'<path class="ag-right" d="{_path(expected, axis, steps)}M316 11h30"/>',
         f'<path class="ag-yours" d="{_path(got, axis, steps)}M224 11h30"/>',
+        f'<path class="ag-right" d="{_path(expected, axis, steps)}M316 11h30"/>',
         _label(260, 15, "yours", "start"),
         _label(352, 15, "expected", "start"),
     ]
-    description = f"Loss by step. Yours {_course(got)}; the expected one {_course(expected)}."
+    description = (
+        f"On one visible case, your loss {_course(got)}; the expected one {_course(expected)}."
+    )
     return (
         f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{description}">'
         f"{''.join(parts)}</svg><figcaption>{description}</figcaption>"

@@ -141,7 +141,7 @@ def _heading(result: FunctionResult, width: int = 0) -> str:
     heading = f"{_sign(result.status)}{name}  {state}"
     if result.status == "not_attempted":
         return f"{heading}  {one_line(remark(result))}".rstrip()
-    if result.status == "failed":
+    if result.status == "failed" and result.max_score:
         return f"{heading}  {points(result.score, result.max_score)}"
     return heading
 
