@@ -147,6 +147,18 @@ def test_large_libraries_work_and_their_import_is_not_timed(run_confined):
     assert (outcome.failure, list(outcome.value)) == (None, [1, 1])
 
 
+def test_a_library_needed_on_hidden_inputs_leaves_no_trace(run_confined):
+    source = """
+        import sys
+        def f(hidden):
+            if hidden:
+                import scipy
+            return "scipy" in sys.modules
+    """
+    outcomes = run_confined(source, [Call("f", (True,), secret=True), Call("f", (False,))])
+    assert [outcome.value for outcome in outcomes] == [True, False]
+
+
 def test_unseeded_randomness_repeats_on_a_regrade(run_confined):
     source = "import random\ndef f():\n    return random.random(), np.random.rand()"
     first, again = ([o.value for o in run_confined(source, [Call("f", ())] * 2)] for _ in range(2))

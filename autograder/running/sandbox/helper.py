@@ -153,15 +153,15 @@ def _move_into(home: Path) -> None:
 def _become_child(
     link: socket.socket, home: Path, imports: list[str], confinement: Confinement | None
 ) -> NoReturn:
-    warm.load(imports)
     os.chdir(home / "scratch")
-    address_space = None
-    if sys.platform == "linux":
-        sizes = os.open("/proc/self/statm", os.O_RDONLY)
-        address_space = int(os.read(sizes, 100).split()[0]) * os.sysconf("SC_PAGE_SIZE")
-        os.close(sizes)
+    sizes = os.open("/proc/self/statm", os.O_RDONLY) if sys.platform == "linux" else None
     if confinement:
         confinement.enter()
+    warm.load(imports)  # Only now, so that any thread that a library starts is confined too.
+    address_space = None
+    if sizes is not None:
+        address_space = int(os.read(sizes, 100).split()[0]) * os.sysconf("SC_PAGE_SIZE")
+        os.close(sizes)
     Child(link, warm.imported).serve(address_space)
 
 
