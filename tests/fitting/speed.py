@@ -50,6 +50,7 @@ def timed(*arguments):
 
 
 def main():
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # For both sides alike.
     ours, theirs = [], []
     with tempfile.TemporaryDirectory() as folder:
         write_table(path := Path(folder) / "million.csv")
