@@ -4,9 +4,10 @@ import builtins
 import linecache
 import marshal
 import sys
+import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from types import ModuleType
 from typing import Any
 
@@ -77,8 +78,9 @@ class Loader:
         self._steps = [image.steps[index] for index in sorted(chosen)]
 
     def function(self, file: str, ignores_a_parameter: bool) -> Callable[..., Any]:
-        # Dataclasses look their module up.
-        sys.modules.setdefault(MODULE_NAME, ModuleType(MODULE_NAME))
+        # Dataclasses look their module up, to make sense of unevaluated annotations.
+        listed = sys.modules.setdefault(MODULE_NAME, ModuleType(MODULE_NAME))
+        vars(listed).update(ClassVar=typing.ClassVar, InitVar=InitVar, typing=typing)
         namespace = vars(self._module(file))
         if self._name not in namespace:
             raise self._failed.get(self._name) or NameError(f"name {self._name!r} is not defined")

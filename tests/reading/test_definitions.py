@@ -89,6 +89,20 @@ def test_places_in_a_notebook_are_cells_and_their_lines():
     assert str(code.definitions["train"].place) == "work.ipynb, cell 3, line 2"
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["def train():\n    y = 1", "    y += 1", "    y += 2\n    return y"],
+        ["def train():\n    y = 3", "y += 1\n    return y"],
+        ["def train():\n    for y in [4]:", "        return y"],
+        ["K = 4", "  def train():\n      return K"],
+    ],
+)
+def test_cells_that_were_split_or_indented(cells):
+    (code,) = read(ipynb({"cells": [cell(text) for text in cells]}), NAMES)
+    assert code.load("train", {})() == 4
+
+
 def test_a_module_written_by_a_cell():
     made = cell("%%writefile tools.py\ndef f(): return 4")
     main = cell("import tools\ndef train(): return tools.f()")

@@ -59,6 +59,11 @@ GIVES_FOUR = {
     "cell mark in a string": 'S = """\n# %%\n"""\ndef train(x): return len(S) - 2',
     "cell mark in a function": "def train(x):\n y = 4\n# %%\n return y",
     "modulo at a line's start": "!ls\ndef train(x):\n return (9\n  %x + 3)",
+    "quotes as Python 3.12 allows": 'def train(x):\n d = {"a": 4}\n return int(f"{d["a"]:>{x}}\\n" + f" ")',
+    "chosen by a condition": "def f(x): return 4\ntrain = f if True else None",
+    "class variable": "import dataclasses\nfrom typing import ClassVar\n@dataclasses.dataclass\nclass A:\n k: ClassVar[int] = 1\n a: int\ndef train(x): return A(4).a",
+    "starts like JSON": '{"a": 1}\ndef train(x): return 4',
+    "a helper of the same name in each cell": "def h(): return 4\ndef train(x): return h()\n# %%\ntrain(1)\n# %%\ndef h(a): return a\ndef loss(x): return h(x)",
     "pasted from a prompt": ">>> def train(x):\n...     return 4",
 }  # fmt: skip
 

@@ -79,6 +79,9 @@ class Answers:
         match statement.node:
             case ast.Assign([ast.Name()], ast.Attribute(attr=method)) if method in module.methods():
                 return Answer(entry, entry, None, ())
+            case ast.Assign([ast.Name()], ast.IfExp(body=ast.Name(id=choice))):
+                chosen = self.best(module, choice, entry.index)
+                return chosen and Answer(entry, entry, None, ())
             case ast.Assign([ast.Name()], ast.Call() as call):
                 return self._made(entry, name, call)
         return None

@@ -15,8 +15,8 @@ from autograder.running.reading.written import answer_in_cells, answer_in_script
 
 MAX_CODE = 500_000  # Characters in one file. A lesson has about 20,000.
 MAX_CELLS = 2000
-_MAX_JOINS = 20
-_PYTHON_MAGICS = ("time", "timeit", "capture", "prun", "python", "python3", "writefile", "file")
+_MAX_JOINS, _LONGEST_JOIN = 20, 10_000
+_PYTHON_MAGICS = ("time", "capture", "prun", "python", "python3", "writefile", "file")
 _CELL_MARK = re.compile(r"\n(?=# ?%%(?:\s|$)|# In\[)")
 _COLAB_MAGIC = re.compile(r"(?m)^# Commented out IPython magic.*\n# %%(\w+).*\n((?:#.*\n?)*)")
 
@@ -49,7 +49,7 @@ def decode(data: bytes) -> str:
 
 def open_document(file: str, text: str, names: Sequence[str]) -> Document:
     """Raises UnreadableError, whose message follows the file's name."""
-    if re.match(r'\s*\{\s*"', text):
+    if re.match(r'\s*\{\s*"', text) and (suffix(file) == ".ipynb" or '"cells"' in text):
         return _notebook(file, text, names)
     if re.match(r"(?i)\s*(<!doctype|<html|\{\\rtf|%PDF)", text):
         raise UnreadableError("is a web page or a formatted document, not Python code")
@@ -145,9 +145,8 @@ def _notebook(file: str, text: str, names: Sequence[str]) -> Document:
                 document.modules[magic[2].split()[-1]] = source[magic.end() + 1 :]
         if prose:
             source = re.sub(r"(?m)^ *```.*", "", source)
-        elif len(document.notes) < _MAX_JOINS and _continues(document.blocks, offset, source):
-            before = document.blocks.pop()
-            source, offset = f"{before.text}\n{source}", before.offset
+        elif len(document.notes) < _MAX_JOINS and (both := _joined(document, offset, source)):
+            source, offset = both, document.blocks.pop().offset
             document.notes.append(f"Cell {number} continues the cell above, and was joined to it.")
         document.blocks.append(Block(source, offset, remembered(source), prose))
         check_count(count := count + len(document.blocks[-1].analysis.statements))
@@ -155,22 +154,26 @@ def _notebook(file: str, text: str, names: Sequence[str]) -> Document:
     return document
 
 
-def _continues(blocks: list[Block], offset: int, source: str) -> bool:
-    """Whether a cell is the rest of a function that was split in two."""
-    if not (blocks and _is_indented(source)):
-        return False
-    before = blocks[-1]
-    if before.prose or not before.analysis.statements:
-        return False
-    if before.offset + before.text.count("\n") + 1 != offset or len(before.text) > 10_000:
-        return False
+def _joined(document: Document, offset: int, source: str) -> str:
+    """A cell together with the one above, if it is the rest of a function that was split."""
+    before = document.blocks[-1] if document.blocks else None
+    if before is None or before.prose or not before.analysis.statements:
+        return ""
     last = before.analysis.statements[-1]
     if isinstance(last.node, ast.FunctionDef):
         if isinstance(last.node.body[-1], ast.Return) or source.lstrip().startswith("def "):
-            return False
+            return ""
     elif not (last.problem or isinstance(last.node, ast.ClassDef)):
-        return False
-    return len(source) <= 10_000 and remembered(f"{before.text}\n{source}").whole
+        return ""
+    adjacent = before.offset + before.text.count("\n") + 1 == offset
+    if not adjacent or len(before.text) + len(source) > _LONGEST_JOIN:
+        return ""
+    if not _is_indented(source):
+        if remembered(source).whole:
+            return ""
+        source = f"    {source}"  # Split with the cursor after the indentation.
+    both = f"{before.text}\n{source}"
+    return both if remembered(both).whole else ""
 
 
 def _cells(text: str) -> Iterator[tuple[str, str]]:

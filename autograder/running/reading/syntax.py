@@ -24,6 +24,8 @@ _RUN = re.compile(r"(?m)^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py|\.ipynb)? *$")
 _MAGIC = re.compile(
     r"(?m)^([ \t]*+)(?:(?:\w++ *+= *+)?(?:%%?[a-zA-Z]|!(?!=)).*|\?.*|[\w.]++\?+ *)$"
 )
+_FIELD = r"\{(?:[^{}\n]|\{\w*+\}){0,100}+\}"
+_F_STRING = re.compile(rf"""\b([fF])(["'])((?:{_FIELD}|(?!\2)[^\n\\]|\\\w){{1,300}}+)\2""")
 _PROMPT = re.compile(r"(?m)^(?:>>>|\.\.\.)(?: |$)")
 
 
@@ -111,7 +113,7 @@ def _parse(lines: list[str], start: int, end: int, offset: int = 0) -> Fragment:
 
 
 def _readings(text: str) -> Iterator[tuple[str, bool]]:
-    """The text as it is, as IPython would take it, and with tabs as editors show them."""
+    """The text as it is, as IPython or Python 3.12 takes it, and with tabs as spaces."""
     yield text, False
     plain = _MAGIC.sub(r"\1pass", _RUN.sub(r"from \1 import *", _TIMED.sub(r"\1", text)))
     code = re.search(r"(?m)^([ \t]*+)[^#\n]", plain)
@@ -119,9 +121,18 @@ def _readings(text: str) -> Iterator[tuple[str, bool]]:
         plain = re.sub(f"(?m)^{code[1]}", "", plain)
     if plain != text:
         yield plain, False
+    if (requoted := _F_STRING.sub(_requoted, plain)) != plain:
+        yield requoted, False
     if "\t" in plain:
         yield plain.expandtabs(4), True
         yield plain.expandtabs(8), True
+
+
+def _requoted(found: re.Match[str]) -> str:
+    """Python 3.12 allows f"{params["w"]}". A grader on 3.11 must not fail the learner for it."""
+    prefix, quote, inside = found.groups()
+    other = "'" if quote == '"' else '"'
+    return f"{prefix}{quote}{inside.replace(quote, other)}{quote}"
 
 
 def _recover(lines: list[str], offset: int) -> Iterator[Fragment]:
