@@ -121,7 +121,8 @@ autograder.check(initialize_params)
 def linear_loss(X, y, w, b):
     """Return y_hat, loss, dw, db for the model with weights w and bias b.
 
-    X is (m, d) and may hold integers, y is (m, 1), w is (d, 1) and b is a number.
+    X is (m, d) and may hold integers, y is (m, 1) and w is (d, 1), both of floats;
+    b is a number.
 
     y_hat: the predictions, (m, 1)
     loss:  the mean squared error L, a number
@@ -154,7 +155,7 @@ autograder.check(linear_loss)
 def train(X, y, learning_rate, epochs):
     """Start from zeros and take exactly `epochs` steps of gradient descent, each on all rows.
 
-    X is (m, d) and may hold integers, y is (m, 1), and epochs is at least 1.
+    X is (m, d) and may hold integers, y is (m, 1) and holds floats, and epochs is at least 1.
     Return loss_list, loss, params, grads:
 
     loss_list: one loss for each step, recorded either before or after its update
@@ -355,8 +356,8 @@ print("a popular tutorial    3890.10   4336.77")
 
 # %% [markdown]
 # The tutorial in the last row uses the same patients and the same split, in scikit-learn's form. It
-# takes 99,999 steps of size 0.0005, sees a loss curve that looks flat, and concludes that the data
-# does not suit a linear model. Keep it in mind for the question at the end.
+# takes 99,999 steps of size 0.0005, and blames the data for the result. Keep it in mind for the
+# question at the end.
 #
 # ## 9. Cross-validation
 #

@@ -132,6 +132,7 @@ plt.show()
 # $A$. The weight of that column is added to every prediction, so it is the bias, and one column
 # $\theta$ holds all the parameters. The predictions are $A\theta$, and their *cost* is
 #
+# <!-- symbols: A = design matrix -->
 # $$J(\theta) = \frac{1}{2m} \|A\theta - y\|^2$$
 #
 # This is **half** of the last lesson's loss. Halving a bowl does not move its bottom, and you are
@@ -146,6 +147,7 @@ plt.show()
 
 # %%
 derivation = r"""
+% symbols: A = design matrix
 $$J(\theta) = \frac{1}{2m} \|A\theta - y\|^2$$
 
 % Write your steps here.
@@ -182,7 +184,7 @@ autograder.check(initialize_params)
 def linear_loss(A, y, theta):
     """Return cost, grad: the number J, and its gradient, a column of shape (d + 1, 1).
 
-    A is (m, d + 1) and may hold integers, y is (m, 1) and theta is (d + 1, 1).
+    A is (m, d + 1) and y is (m, 1); both may hold integers. theta is (d + 1, 1), of floats.
     Do not change the arguments, or call a library that does the exercise (scikit-learn).
     """
     # YOUR CODE HERE
@@ -200,7 +202,7 @@ autograder.check(linear_loss)
 def train(A, y, alpha, iters):
     """Start from zeros and take exactly `iters` steps of gradient descent, each on all rows.
 
-    A is (m, d + 1) and may hold integers, y is (m, 1), and iters is at least 1.
+    A is (m, d + 1) and y is (m, 1); both may hold integers. iters is at least 1.
     Return theta, history:
 
     theta:   (d + 1, 1), after the last step
@@ -261,7 +263,7 @@ plt.show()
 def normal_equation(A, y):
     """Return the theta that minimises J, a column of shape (d + 1, 1).
 
-    A is (m, d + 1), may hold integers, has full rank and is well conditioned. y is (m, 1).
+    A is (m, d + 1), has full rank and is well conditioned. y is (m, 1). Both may hold integers.
     Any solver in np.linalg is fine. Do not change the arguments, or use scikit-learn.
     """
     # YOUR CODE HERE

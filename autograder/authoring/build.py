@@ -34,6 +34,7 @@ def generate(project: "Project", name: str) -> dict[str, bytes]:
     source, stem = project.source(name), lesson.stem(name)
     names = list(source.reference)
     script = _stub_script(source)
+    project.record(name, seed=0)  # A fault in a hidden check should show now, not on grading day.
     texts = {
         f"{stem}.py": script,
         f"{stem}.ipynb": dump_notebook(to_notebook(script, names)),

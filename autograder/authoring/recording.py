@@ -22,7 +22,7 @@ from autograder.base.errors import KitError
 from autograder.base.results import Finding
 from autograder.judging.comparison import allowance, disturb
 from autograder.judging.contract import Exercise, Values
-from autograder.judging.key import ExerciseKey, Expectation, Key, RecordedCase, Rival
+from autograder.judging.key import ExerciseKey, Expectation, Key, RecordedCase, Rival, quantities
 from autograder.judging.outputs import unpack
 
 DISTURBANCES = (1, 2, 3, 4)
@@ -78,7 +78,8 @@ class Recorder:
                 args = _mapped(case.args, lambda array: array)
                 conventions = [self._expect(function, case, check.__name__) for function in right]
                 title = " ".join(check.__doc__.split())
-                yield RecordedCase(title, args, conventions, check.tag.edge, seed is not None)
+                sizes, secret = quantities(self.exercise, args), seed is not None
+                yield RecordedCase(title, args, sizes, conventions, check.tag.edge, secret)
 
     def _expect(self, function: Function, case: Case, check: str) -> Expectation:
         if not self.exercise.returns:

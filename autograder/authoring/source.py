@@ -103,6 +103,8 @@ class Source:
                 raise self.fault("exercises.py", f"give {name} `returns`, a `rule`, or both")
             if exercise.returns and not any(output.share > 0 for output in exercise.returns):
                 raise self.fault("exercises.py", f"give an output of {name} a share above 0")
+            if not isinstance(exercise.points, int | float) or not exercise.points >= 0:
+                raise self.fault("exercises.py", f"give {name} a number of points, 0 or more")
             if not exercise.hints:
                 raise self.fault("exercises.py", f"give {name} some `hints`")
             for role in ("visible", "hidden"):

@@ -22,20 +22,24 @@ class Variant:
 def as_variant(function: Any, solved: str) -> Variant:
     exercise = function.tag.exercise
     code = needed_source(_as_learner_code(inspect.getmodule(function)), [function.__name__])
-    lines = solved.split("\n")
-    start, end = _function_lines(solved)[exercise]
     # A variant may be written as a small change to the right function's result.
     if (wrapped := re.sub(rf"\b{exercise}\(", f"first_{exercise}(", code)) != code:
-        right = "\n".join(lines[start:end]).replace(f"def {exercise}(", f"def first_{exercise}(")
-        code = f"{right}\n\n\n{wrapped}"
-    lines[start:end] = [code.replace(f"def {function.__name__}(", f"def {exercise}(").rstrip()]
-    return Variant(function.__name__, exercise, function.tag.id, "\n".join(lines))
+        right = "\n".join(solved.split("\n")[_function_lines(solved)[exercise]])
+        code = f"{right.replace(f'def {exercise}(', f'def first_{exercise}(')}\n\n\n{wrapped}"
+    code = code.replace(f"def {function.__name__}(", f"def {exercise}(")
+    return Variant(function.__name__, exercise, function.tag.id, substitute(solved, exercise, code))
+
+
+def substitute(script: str, function: str, code: str) -> str:
+    lines = script.split("\n")
+    lines[_function_lines(script)[function]] = [code.rstrip()]
+    return "\n".join(lines)
 
 
 @cache
-def _function_lines(script: str) -> dict[str, tuple[int, int | None]]:
+def _function_lines(script: str) -> dict[str, slice]:
     functions = (node for node in ast.parse(script).body if isinstance(node, ast.FunctionDef))
-    return {node.name: (node.lineno - 1, node.end_lineno) for node in functions}
+    return {node.name: slice(node.lineno - 1, node.end_lineno) for node in functions}
 
 
 @cache

@@ -31,6 +31,12 @@ class Example:
     call: str
     got: str
     expected: str
+    printed: str = ""
+
+    @property
+    def rows(self) -> dict[str, str]:
+        rows = {"Call": self.call, "Printed": self.printed, "Got": self.got}
+        return {label: text for label, text in (rows | {"Expected": self.expected}).items() if text}
 
 
 @dataclass(frozen=True)
@@ -76,8 +82,7 @@ class FunctionResult:
                 lines.append(f"  {finding.place}: {finding.place.text.strip()}")
         if example := self.example:
             lines.append(f"Check: {example.title}")
-            shown = {"Call": example.call, "Got": example.got, "Expected": example.expected}
-            for label, text in shown.items():
+            for label, text in example.rows.items():
                 lines.append(f"  {label + ':':<10}{indent(text, ' ' * 12).lstrip()}")
         if self.hint:
             lines.append(f"Hint: {self.hint}")

@@ -80,7 +80,8 @@ def _describe(evidence: Evidence, trial: Trial) -> Example:
     lines = [f"{name} = {show(value)}" for name, value in arguments]
     names = ", ".join(evidence.exercise.parameters[: len(lines)])
     call = "\n".join([*lines, f"{evidence.exercise.name}({names})"])
-    return Example(trial.case.title, call, *_got_and_expected(evidence, trial))
+    printed = _cut(trial.outcome.printed.rstrip())
+    return Example(trial.case.title, call, *_got_and_expected(evidence, trial), printed)
 
 
 def _got_and_expected(evidence: Evidence, trial: Trial) -> tuple[str, str]:

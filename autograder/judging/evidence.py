@@ -42,7 +42,7 @@ class Evidence:
         self.flat = {
             output.label: trials
             for output in self.exercise.returns
-            if (trials := [t for t in self.answered if self._is_flat(t, output.label)])
+            if (trials := [t for t in self.answered if t.flat and self._is_flat(t, output.label)])
         }
         self.breaches = self._breaches()
 
@@ -58,6 +58,10 @@ class Evidence:
         failing = {*self.stopped, *self.changed, *(trial for _, trial in self.breaches)}
         failing.update(*self.wrong.values(), *self.flat.values())
         return sorted(failing, key=lambda trial: trial.index)
+
+    @cached_property
+    def only_edges_fail(self) -> bool:
+        return all(map(only_edges, self.wrong.values()))
 
     @cached_property
     def memorised(self) -> bool:
@@ -140,6 +144,12 @@ class Evidence:
         answers = [Answer(trial.case.args, trial.outcome.value) for trial in self.answered]
         trial_of = dict(zip(map(id, answers), self.answered, strict=True))
         return [(breach, trial_of[id(breach.answer)]) for breach in self.exercise.rule(answers)]
+
+
+def only_edges(wrong: Sequence[Trial]) -> bool:
+    """Whether just edge cases show a fault, going by the visible cases where any shows it."""
+    visible = [trial for trial in wrong if not trial.case.secret]
+    return all(trial.case.edge for trial in visible or wrong)
 
 
 def _left_after(failed: Sequence[Trial]) -> float:

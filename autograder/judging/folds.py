@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from autograder.base.results import Finding
 from autograder.judging.contract import Answer, Breach
 from autograder.judging.outputs import as_numbers
 
-Items = list[Hashable]  # Row numbers, or whole rows.
+Items = list[Any]  # Row numbers, or the bytes of whole rows.
 
 # An id, what went wrong, a hint, and the fraction of the points that is left.
 FAULTS = {
@@ -47,8 +49,9 @@ FAULTS = {
                               "than one.", "How could the folds share them?", 0.5),
     "uneven-folds": ("The sizes of the folds differ by more than one.",
                      "Work out the sizes by hand for 11 rows and 4 folds.", 0.5),
-    "not-shuffled": ("The rows are not shuffled before they are split: every seed gives the folds "
-                     "of the original order.", "Is it the shuffled result that you split?", 0.5),
+    "not-shuffled": ("The rows are not shuffled before they are split: each fold is a block or a "
+                     "stride of the original order.",
+                     "Is it the shuffled result that you split?", 0.5),
     "seed-ignored": ("The seed does not control the shuffle.",
                      "Which random generator does the shuffle use, and where is it seeded?", 0.5),
     "seed-zero-ignored": ("A seed of 0 does not fix the shuffle, though other seeds do.",
@@ -75,11 +78,9 @@ class Folds:
 
 def read_index_folds(answer: Answer, m: int, k: int) -> Folds | Breach:
     def indices(part: Plain) -> Items | None:
-        array = as_numbers(part)
-        if array is None or array.ndim != 1:
-            return None
-        whole = not array.size or np.asarray(part).dtype.kind in "iu"
-        return array.astype(int).tolist() if whole else None
+        listed = part.tolist() if isinstance(part, np.ndarray) else part
+        whole = isinstance(listed, list | tuple) and set(map(type, listed)) <= {int}
+        return list(listed) if whole else None
 
     return _read(answer, list(range(m)), k, indices, "not-indices", "index-out-of-range")
 
@@ -90,7 +91,8 @@ def read_row_folds(answer: Answer, data: Plain, k: int) -> Folds | Breach:
         if array is None or (array.size and array.shape[1:] != data.shape[1:]):
             return None
         # Single precision, so that rows stored as float32 are still recognised.
-        return list(map(tuple, array.astype(np.float32).tolist())) if array.size else []
+        singles = np.ascontiguousarray(array, np.float32) + np.float32(0)
+        return singles.view(f"V{4 * data.shape[1]}").ravel().tolist() if array.size else []
 
     return _read(answer, rows(data) or [], k, rows, "not-rows", "not-rows")
 
@@ -122,6 +124,14 @@ def _read(
 
 def partition_breaches(folds: Folds) -> Iterator[Breach]:
     """Every row is validated once, and trains every other fold."""
+    pairs = zip(folds.training, folds.validation, strict=True)
+    wholes = [[*chain(*folds.validation)], *(training + part for training, part in pairs)]
+    items = sorted(folds.items)
+    if any(sorted(whole) != items for whole in wholes):
+        yield from _why_no_partition(folds)
+
+
+def _why_no_partition(folds: Folds) -> Iterator[Breach]:
     answer, everything = folds.answer, Counter(folds.items)
     m, k = len(folds.items), len(folds.validation)
     validated = Counter(item for part in folds.validation for item in part)
@@ -185,10 +195,11 @@ def seed_breaches(seeded: Sequence[tuple[Folds, int]]) -> Iterator[Breach]:
         distinct = {frozenset(map(frozenset, folds.validation)) for folds, _ in group}
         folds = group[0][0]
         # With few rows, two honest shuffles can give the same folds by chance.
-        telling = len(folds.items) >= max(24, 3 * len(folds.validation))
-        if telling and len(first_with) > 1 and len(distinct) == 1:
-            fault = "not-shuffled" if _in_blocks_or_strides(folds) else "seed-ignored"
-            yield breach(fault, folds.answer, "other rows in each fold for another seed")
+        telling = len(folds.items) >= max(24, 5 * len(folds.validation))
+        if telling and all(_in_blocks_or_strides(folds) for folds, _ in group):
+            yield breach("not-shuffled", folds.answer, "rows from all over the data in each fold")
+        elif telling and len(first_with) > 1 and len(distinct) == 1:
+            yield breach("seed-ignored", folds.answer, "other rows in each fold for another seed")
     for folds in unstable.values():
         fault = "seed-zero-ignored" if repeatable and set(unstable) == {0} else "seed-ignored"
         yield breach(fault, folds.answer, "the same folds each time this call is made")
@@ -196,8 +207,13 @@ def seed_breaches(seeded: Sequence[tuple[Folds, int]]) -> Iterator[Breach]:
 
 def _in_blocks_or_strides(folds: Folds) -> bool:
     position = {item: at for at, item in enumerate(folds.items)}
-    steps = [np.diff(sorted(position[item] for item in part)) for part in folds.validation]
-    return len(set(np.concatenate(steps))) <= 1
+    for part in folds.validation:
+        rows = sorted(position[item] for item in part)
+        # Round the circle, so that a rotated block counts: all gaps but one are equal.
+        gaps = Counter(np.diff([*rows, *(row + len(position) for row in rows[:1])]).tolist())
+        if len(rows) - max(gaps.values(), default=0) > 1:
+            return False
+    return True
 
 
 def order_breaches(unshuffled: Sequence[Folds]) -> Iterator[Breach]:

@@ -1,5 +1,6 @@
 """The one judge behind every front end."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -86,7 +87,7 @@ class Hearing:
             summary = f"`{name}` is right.{helped}"
             return replace(blank, status="passed", score=blank.max_score, summary=summary)
         trace = partial(self._trace, name, stand_ins)
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
             return replace(
                 blank,
                 score=tidy(blank.max_score * evidence.credit),

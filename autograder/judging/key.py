@@ -22,6 +22,7 @@ class Expectation:
 class RecordedCase:
     title: str
     args: tuple[Plain, ...]
+    quantities: Mapping[str, float]
     conventions: Sequence[Expectation]  # The reference first, then other right answers.
     edge: bool = False  # Failing only such cases costs half.
     secret: bool = False

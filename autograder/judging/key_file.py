@@ -14,7 +14,7 @@ from autograder.base.calls import Limits, Plain
 from autograder.base.errors import KitError
 from autograder.base.results import Finding
 from autograder.judging.contract import Exercise, Output, Rule, Values
-from autograder.judging.key import ExerciseKey, Expectation, Key, RecordedCase, Rival
+from autograder.judging.key import ExerciseKey, Expectation, Key, RecordedCase, Rival, quantities
 
 FORMAT = 1
 KEY_FILE = "checks.json"
@@ -83,10 +83,12 @@ def _load_exercise(saved: dict[str, Any], folder: Path) -> ExerciseKey:
         rules = vars(import_module(home)) if home else runpy.run_path(str(folder / RULES_FILE))
         rule: Rule = rules[name]
         contract["rule"] = rule
+    exercise = Exercise(**contract)
     cases = [
         RecordedCase(
             case["title"],
-            _load_plain(case["args"]),
+            args := _load_plain(case["args"]),
+            quantities(exercise, args),
             [Expectation(*map(_load_values, right)) for right in case["conventions"]],
             case["edge"],
         )
@@ -95,7 +97,7 @@ def _load_exercise(saved: dict[str, Any], folder: Path) -> ExerciseKey:
     mistakes, alterations = (
         [_load_rival(rival) for rival in saved[kind]] for kind in ("mistakes", "alterations")
     )
-    return ExerciseKey(Exercise(**contract), cases, mistakes, alterations)
+    return ExerciseKey(exercise, cases, mistakes, alterations)
 
 
 def _dump_rival(rival: Rival, cases: int) -> dict[str, Any]:

@@ -71,10 +71,8 @@ def _finding(finding: Finding) -> str:
 
 
 def _example(example: Example) -> str:
-    shown = {"Call": example.call, "Got": example.got, "Expected": example.expected}
     rows = "".join(
         f'<div class="ag-row"><b>{label}</b><pre>{literal(text)}</pre></div>'
-        for label, text in shown.items()
-        if text
+        for label, text in example.rows.items()
     )
     return f'<div class="ag-example"><p><b>Check</b> {prose(example.title)}</p>{rows}</div>'

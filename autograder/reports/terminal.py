@@ -157,11 +157,9 @@ def _explanation(result: FunctionResult) -> list[str]:
             lines.append(f"{INDENT}  {one_line(str(place))}: {code}")
     if example := result.example:
         lines.append(_wrapped(f"Check: {example.title}", INDENT))
-        shown = {"Call:": example.call, "Got:": example.got, "Expected:": example.expected}
-        for label, text in shown.items():
-            if text:
-                aligned = _wrapped(text, INDENT + " " * 12, hanging="    ").lstrip()
-                lines.append(f"{INDENT}  {click.style(f'{label:<10}', bold=True)}{aligned}")
+        for label, text in example.rows.items():
+            aligned = _wrapped(text, INDENT + " " * 12, hanging="    ").lstrip()
+            lines.append(f"{INDENT}  {click.style(f'{label}:'.ljust(10), bold=True)}{aligned}")
     if result.hint:
         lines.append(_wrapped(f"Hint: {result.hint}", INDENT))
     return lines

@@ -33,6 +33,19 @@ def far_apart_scales(draw: Draw) -> Array:
     return draw.shorten(standard * [0.06, 1, 900] + [0.02, -6, 4000], 3)
 
 
+def already_scaled(draw: Draw) -> Array:
+    """Columns that tempt code to skip them: zeros and ones, fractions, and centred values."""
+    flags = np.resize([0.0, 1, 1, 0, 0], 6)
+    fractions = draw.random.permutation(np.linspace(0.1, draw.number(0.6, 0.9), 6))
+    return draw.shorten(np.column_stack([flags, fractions, draw.standard(6, 1) * 0.7]), 2)
+
+
+def with_outlier(draw: Draw) -> Array:
+    X = draw.table(14, 2)
+    X[draw.integer(1, 12)] = [90, -70]
+    return X
+
+
 def large_table(draw: Draw) -> Array:
     X = draw.table(*large_size(draw))
     X[draw.integer(0, len(X) - 1)] *= 12  # An outlier, which must not be clipped.

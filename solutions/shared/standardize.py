@@ -59,6 +59,13 @@ def any_scale(draw: Draw) -> Iterator[Case]:
     yield Case(scaling.far_apart_scales(draw))
 
 
+@visible("standardize", edge=True)
+def no_column_is_special(draw: Draw) -> Iterator[Case]:
+    """Every column is treated alike, even one that looks scaled already or has an outlier."""
+    yield Case(scaling.already_scaled(draw))
+    yield Case(scaling.with_outlier(draw))
+
+
 @hidden("standardize")
 def many_rows(draw: Draw) -> Iterator[Case]:
     """A larger table, with an outlier."""

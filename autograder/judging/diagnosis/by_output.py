@@ -1,5 +1,10 @@
 """Diagnoses of one output at a time. Each text is a predicate, to follow the output's name."""
 
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
 from autograder.base.results import Finding
 from autograder.judging.comparison import resembles
 from autograder.judging.contract import Array
@@ -10,6 +15,14 @@ from autograder.judging.diagnosis.shapes import explain_shape
 from autograder.judging.diagnosis.wording import count
 from autograder.judging.evidence import Evidence, Trial
 from autograder.judging.outputs import as_numbers, lay_out
+
+SUMMARIES: dict[str, Callable[[Array], Array]] = {
+    "first entry": lambda values: np.asarray(values.flat[0]),
+    "smallest entry": lambda values: np.asarray(values.min()),
+    "largest entry": lambda values: np.asarray(values.max()),
+    "mean": lambda values: np.asarray(values.mean()),
+    "sum": lambda values: np.asarray(values.sum()),
+}
 
 
 def rounded(evidence: Evidence, label: str) -> Finding | None:
@@ -49,12 +62,21 @@ def wrong_variable(evidence: Evidence, label: str) -> Finding | None:
     exercise, trials = evidence.exercise, wrong_first(evidence, label)
     output = next(output for output in exercise.returns if output.label == label)
 
-    def others(trial: Trial) -> dict[str, Array | None]:
-        arguments = zip(exercise.parameters, trial.case.args, strict=False)
-        return {
-            f"holds what `{other}` should hold.": value
-            for other, value in evidence.expected(trial).items()
-        } | {f"is just the argument `{name}`, unchanged.": as_numbers(v) for name, v in arguments}
+    def others(trial: Trial) -> dict[str, Array]:
+        found, right = {}, evidence.expected(trial)
+        for other, value in right.items():
+            found[f"holds what `{other}` should hold."] = value
+            for word, reduce in (
+                SUMMARIES.items() if output.form == "number" and value.size > 1 else ()
+            ):
+                found[f"is the {word} of `{other}`."] = reduce(value)
+        for name, argument in zip(exercise.parameters, trial.case.args, strict=False):
+            if (array := as_numbers(argument)) is not None:
+                found[f"is just the argument `{name}`, unchanged."] = array
+                if array.shape == right[label].shape:
+                    found[f"is the right value minus `{name}`."] = right[label] - array
+                    found[f"is the right value plus `{name}`."] = right[label] + array
+        return found
 
     possible = list(others(trials[0]))
     for trial in trials:
@@ -62,18 +84,31 @@ def wrong_variable(evidence: Evidence, label: str) -> Finding | None:
         possible = [
             text
             for text in possible
-            if text not in known
-            or ((v := known[text]) is not None and resembles(got, lay_out(output, v), allowed))
+            if text not in known or resembles(got, lay_out(output, known[text]), allowed)
         ]
         if not possible:
             return None
-    return Finding("wrong-variable", possible[0], "Which variable do you return in its place?")
+    return Finding("wrong-variable", possible[0], "What does the variable that you return hold?")
+
+
+def carried_over(evidence: Evidence, label: str) -> Finding | None:
+    """A list that outlives the call: a module-level one, or a default argument."""
+    results = [t.values[label] for t in evidence.answered[:3] if label in t.values]
+    if len(results) == 3 and all(
+        later.ndim == 1
+        and 0 < earlier.size < later.size
+        and (later[: earlier.size] == earlier.ravel()).all()
+        for earlier, later in pairwise(results)
+    ):
+        text = "still holds the entries from earlier calls."
+        return Finding("state-carried-over", text, "Where is the list made: inside the function?")
+    return None
 
 
 def misshapen(evidence: Evidence, label: str) -> Finding | None:
-    samples = samples_of(evidence, label)
-    visible = sum(not trial.case.secret for trial in evidence.wrong[label])
-    first = next((s for s in samples[:visible] if s.got.shape != s.expected.shape), None)
+    samples, trials = samples_of(evidence, label), wrong_first(evidence, label)
+    visible = (s for s, trial in zip(samples, trials, strict=False) if not trial.case.secret)
+    first = next((s for s in visible if s.got.shape != s.expected.shape), None)
     return explain_shape([first, *samples]) if first else None
 
 

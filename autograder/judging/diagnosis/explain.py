@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from autograder.base.calls import Accident, Definition
 from autograder.base.results import Finding
-from autograder.judging.diagnosis import by_output, patterns, rivals
+from autograder.judging.diagnosis import altered, by_output, listed, patterns, situations
 from autograder.judging.diagnosis.failures import explain_failure
 from autograder.judging.diagnosis.layout import explain_layout
+from autograder.judging.diagnosis.matching import matches, whole_matches
 from autograder.judging.diagnosis.wording import listing, say
 from autograder.judging.evidence import Evidence, Trial
 
@@ -35,7 +37,7 @@ def explain(evidence: Evidence, definition: Definition, trace: Trace) -> tuple[F
     inquiry.accept(explain_layout(evidence))
     if "no-return" not in inquiry.ids:
         inquiry.findings += [breach.finding for breach, _ in evidence.breaches]
-    inquiry.accept(rivals.listed_mistakes(evidence, inquiry.open))
+    inquiry.consult_catalogue()
     inquiry.look_for_accidents(trace)
     if inquiry.open:
         inquiry.infer()
@@ -48,12 +50,14 @@ class Inquiry:
         self.evidence, self.definition = evidence, definition
         self.findings: list[Finding] = []
         self.open = set(evidence.wrong)  # The wrong outputs that nothing explains yet.
+        self.stopped = evidence.stopped  # Likewise, the calls that gave no value.
+        self.odd_edges: list[Trial] = []
 
     @property
     def ids(self) -> set[str]:
         return {finding.id for finding in self.findings}
 
-    def accept(self, explained: Iterable[rivals.Explained]) -> None:
+    def accept(self, explained: Iterable[tuple[Finding, set[str]]]) -> None:
         for finding, labels in list(explained):
             self.findings.append(finding)
             self.open = self.open - labels
@@ -72,14 +76,29 @@ class Inquiry:
             text = f"{lead}, {sentence[0].lower()}{sentence[1:]}" if lead else sentence
             self.accept([(replace(finding, text=text), set(labels))])
 
+    def consult_catalogue(self) -> None:
+        evidence = self.evidence
+        for match in list(listed.listed_mistakes(evidence, self.open)):
+            self.accept([(match.rival.finding, match.same)])
+            others = self.open - match.spoiled
+            self.open &= match.spoiled
+            self.for_each_output(partial(listed.factor_on_top, match), lead="Apart from that")
+            self.open = others
+            self.findings += filter(None, [listed.turns_to_nan(evidence, match)])
+            self.odd_edges += listed.left_over(evidence, match)
+            # Where the mistake itself raises, the exception is only its consequence.
+            self.stopped = [
+                t for t in self.stopped if match.rival.results(t.index) or not _raised(t)
+            ]
+
     def look_for_accidents(self, trace: Trace) -> None:
         evidence = self.evidence
         # A call that hit a limit would only hit it again.
-        raised = [t for t in evidence.stopped if t.outcome.failure.kind == "raised"]  # type: ignore[union-attr]
+        raised = list(filter(_raised, self.stopped))
         wrong = [trial for label in self.in_order(self.open) for trial in evidence.wrong[label]]
         breached = [trial for _, trial in evidence.breaches]
         by_kind: dict[str, Accident] = {}
-        for accident in trace([*raised, *evidence.changed, *wrong, *breached]):
+        for accident in trace([*raised, *evidence.changed, *wrong, *breached, *self.odd_edges]):
             by_kind.setdefault(accident.kind, accident)
         if not evidence.changed and not raised:
             by_kind.pop("argument-changed", None)
@@ -96,19 +115,21 @@ class Inquiry:
         evidence = self.evidence
         if start := patterns.wrong_start(evidence):
             self.findings.append(start)
+            self.for_each_output(by_output.misshapen)
             return
         self.for_each_output(by_output.rounded)
-        altered = rivals.matches(evidence, evidence.key.alterations, self.open)
+        self.for_each_output(by_output.carried_over)
+        found = matches(evidence, evidence.key.alterations, self.open)
         # One altered input that accounts for several outputs says more than a relation for each.
-        for match in rivals.whole_matches(evidence, altered):
+        for match in whole_matches(evidence, found):
             if len(match.same) > 1:
-                self.accept([(rivals.as_if(match, self.in_order(match.same)), match.spoiled)])
+                self.accept([(altered.as_if(match, self.in_order(match.same)), match.spoiled)])
         self.for_each_output(by_output.related)
         self.for_each_output(by_output.wrong_variable)
-        for match in altered:
+        for match in found:
             if labels := self.in_order(match.same & self.open):
-                self.accept([(rivals.as_if(match, labels), match.same)])
-        self.for_each_output(rivals.altered_and_scaled)
+                self.accept([(altered.as_if(match, labels), match.same)])
+        self.for_each_output(altered.with_a_factor)
         self.for_each_output(by_output.misshapen)
         if not self.findings:
             self.for_each_output(by_output.after_one_step, lead="After a single step")
@@ -118,18 +139,18 @@ class Inquiry:
     def _last_resorts(self) -> None:
         evidence = self.evidence
         finding = (
-            patterns.unused_arguments(evidence, self.definition)
+            listed.on_some_inputs(evidence)
+            or patterns.unused_arguments(evidence, self.definition)
+            or situations.only_when(evidence)
             or patterns.later_steps(evidence)
-            or patterns.one_column_only(evidence)
         )
-        if finding:
-            self.findings.append(finding)
-        else:
+        self.findings += filter(None, [finding])
+        if finding is None or finding.id == "special-case":
             self.for_each_output(by_output.loosely_related)
 
     def add_plain_facts(self) -> None:
         evidence = self.evidence
-        if evidence.stopped and (failure := (first := evidence.stopped[0]).outcome.failure):
+        if self.stopped and (failure := (first := self.stopped[0]).outcome.failure):
             finding = explain_failure(failure, first.case.secret)
             if finding.place is None or all(f.place != finding.place for f in self.findings):
                 self.findings.append(finding)
@@ -146,3 +167,7 @@ class Inquiry:
             self.findings.append(
                 Finding("argument-changed", f"It changes the caller's {names}.", hint)
             )
+
+
+def _raised(trial: Trial) -> bool:
+    return trial.outcome.failure is not None and trial.outcome.failure.kind == "raised"

@@ -56,10 +56,10 @@ def recognise(
         return Formula(float(values[0]))
     factors, rows = _candidates(quantities)
     # Any formula fits a few points, so each factor needs a spare measurement to confirm it.
-    distinct = len(set(logs.round(3)))
+    distinct = len(set(logs.round(3).tolist()))
     searches = [logs - rows] if factors else []
     if factors and distinct >= 3:
-        searches.append(logs - rows[:, None] - rows[None, :])
+        searches.append(searches[0][:, None] - rows)
     for left_over in searches:
         for chosen in np.argwhere(np.ptp(left_over, axis=-1) <= FORMULA_TOLERANCE):
             constant = float(np.sign(values[0]) * np.exp(left_over[tuple(chosen)][0]))

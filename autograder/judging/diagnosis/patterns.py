@@ -9,7 +9,6 @@ from autograder.judging.diagnosis.relations import Sample, ratio, times
 from autograder.judging.diagnosis.samples import samples_of
 from autograder.judging.diagnosis.wording import listing
 from autograder.judging.evidence import Evidence, Trial
-from autograder.judging.key import quantities
 
 SIZES = {"m": "rows", "d": "columns"}
 
@@ -27,8 +26,8 @@ def _right_only_at(evidence: Evidence) -> dict[str, float]:
     passing = [trial for trial in evidence.trials if trial not in evidence.failing]
     if not passing or passing[0].case.secret:
         return {}
-    right = [quantities(evidence.exercise, trial.case.args) for trial in passing]
-    wrong = [quantities(evidence.exercise, trial.case.args) for trial in evidence.failing]
+    right = [trial.case.quantities for trial in passing]
+    wrong = [trial.case.quantities for trial in evidence.failing]
     return {
         name: size
         for name, size in right[0].items()
@@ -47,13 +46,6 @@ def fixed_size(evidence: Evidence, definition: Definition) -> Finding | None:
     return None
 
 
-def one_column_only(evidence: Evidence) -> Finding | None:
-    if _right_only_at(evidence).get("d") != 1:
-        return None
-    hint = "Does every column get its own turn, and its own result?"
-    return Finding("one-column-only", "It is right only when there is one column.", hint)
-
-
 def _literal(definition: Definition, size: float) -> Place | None:
     start = definition.place
     # Blank out the docstring and comments, and keep the line count.
@@ -68,9 +60,7 @@ def _literal(definition: Definition, size: float) -> Place | None:
 
 def one_step_trials(evidence: Evidence) -> list[Trial]:
     steps = evidence.exercise.steps
-    return [
-        t for t in evidence.answered if quantities(evidence.exercise, t.case.args).get(steps) == 1
-    ]
+    return [t for t in evidence.answered if t.case.quantities.get(steps) == 1]
 
 
 def wrong_start(evidence: Evidence) -> Finding | None:
@@ -107,7 +97,7 @@ def later_steps(evidence: Evidence) -> Finding | None:
                 trial
                 for trial in evidence.wrong[output.label]
                 if trial.index == one.index + 1 and trial.case.title == one.case.title
-                if quantities(exercise, trial.case.args).get(exercise.steps) == 2
+                if trial.case.quantities.get(exercise.steps) == 2
             ]
             if not (samples := samples_of(evidence, output.label, trials=twos)):
                 continue

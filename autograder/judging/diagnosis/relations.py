@@ -5,12 +5,13 @@ which is a visible one.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from autograder.base.results import Finding
-from autograder.judging.comparison import resembles
+from autograder.judging.comparison import magnitude, resembles
 from autograder.judging.contract import Array
 from autograder.judging.diagnosis.formulas import Formula, recognise
 
@@ -27,7 +28,7 @@ class Sample:
     def is_(self, candidate: Array) -> bool:
         return resembles(self.got, np.asarray(candidate), self.allowed)
 
-    @property
+    @cached_property
     def graded(self) -> Array:
         return np.isfinite(self.allowed) & np.isfinite(self.expected)
 
@@ -119,19 +120,26 @@ def _constant(samples: Samples) -> Finding | None:
 
 
 def _shifted(samples: Samples) -> Finding | None:
-    offsets = [float(np.nanmean(sample.got - sample.expected)) for sample in samples]
-    pairs = zip(samples, offsets, strict=True)
-    if not all(sample.is_(sample.expected + offset) for sample, offset in pairs):
-        return None
+    offsets = []
+    for sample in samples:
+        differences = (sample.got - sample.expected)[sample.graded]
+        offsets.append(float(differences[0]) if differences.size else np.nan)
+        if not np.isfinite(offsets[-1]) or not sample.is_(sample.expected + offsets[-1]):
+            return None
     hint = "Is a term missing, or added once too often?"
     formula = recognise(offsets, [sample.quantities for sample in samples])
     if formula and (len(samples) > 1 or samples[0].got.size > 1):
         size = Formula(abs(formula.constant), formula.factors)
         direction = "large" if formula.constant > 0 else "small"
         return Finding("offset", f"is too {direction} by {size}{size.key}.", hint)
-    if sum(np.unique(sample.expected).size > 2 for sample in samples) >= 2:
+    if sum(_variety(sample) > 2 for sample in samples) >= 2:
         return Finding("offset", "has every entry off by the same amount.", hint)
     return None
+
+
+def _variety(sample: Sample) -> int:
+    """How many different rows the right value has."""
+    return len({row.tobytes() for row in np.atleast_1d(sample.expected)})
 
 
 def _transformed(samples: Samples) -> Finding | None:
@@ -151,8 +159,12 @@ def _transformed(samples: Samples) -> Finding | None:
 def _clipped(samples: Samples) -> Finding | None:
     entries = np.concatenate([sample.got.ravel() for sample in samples])
     low, high = entries.min(initial=np.inf), entries.max(initial=-np.inf)
-    capped = max(np.count_nonzero(entries == low), np.count_nonzero(entries == high))
-    if capped > 1 and low < high and all(s.is_(s.expected.clip(low, high)) for s in samples):
+    repeats = max(np.count_nonzero(entries == low), np.count_nonzero(entries == high))
+    if (
+        (repeats > 1 or low == -high)
+        and low < high
+        and all(s.is_(s.expected.clip(low, high)) for s in samples)
+    ):
         return Finding("clipped", "is right until it reaches a fixed limit, where it is cut off.")
     return None
 
@@ -190,17 +202,32 @@ def relate_loosely(samples: Samples) -> Finding | None:
     if any(not np.isfinite(sample.got[sample.graded]).all() for sample in samples):
         hint = "Look for a division by zero, a root of a negative number, or an overflow."
         return Finding("not-finite", "holds NaN or infinity.", hint)
-    rich = [s for s in samples if s.got.ndim and len(np.unique(s.expected, axis=0)) > 3]
-    if len(rich) < 2:
+    return _by_column(samples) or _nearly(samples)
+
+
+def _by_column(samples: Samples) -> Finding | None:
+    # With few distinct entries in a column, each of these would hold by chance.
+    wrong = [s for s in samples if s.got.ndim and not s.is_(s.expected)]
+    if not any(_variety(sample) > 3 for sample in wrong):
         return None
-    if all(
-        Sample(np.sort(s.got, 0), s.expected, s.allowed).is_(np.sort(s.expected, 0)) for s in rich
-    ):
+    if all(replace(s, got=np.sort(s.got, 0)).is_(np.sort(s.expected, 0)) for s in wrong):
         return Finding("reordered", "holds the right entries in another order.")
-    each = "each column" if rich[0].got.shape[1:] > (1,) else "it"
-    scales = (np.nansum(s.got * s.expected, 0) / np.nansum(s.expected**2, 0) for s in rich)
-    if all(s.is_(s.expected * np.nan_to_num(by)) for s, by in zip(rich, scales, strict=True)):
-        return Finding("wrong-scale", f"is in proportion, but {each} has the wrong scale.")
-    if all(s.is_(s.expected + (s.got - s.expected).mean(0)) for s in rich):
-        return Finding("offset", f"has the right spread, but {each} is shifted.")
+    each = "each column" if wrong[0].got.shape[1:] > (1,) else "it"
+    scales = (np.nansum(s.got * s.expected, 0) / np.nansum(s.expected**2, 0) for s in wrong)
+    if all(s.is_(s.expected * np.nan_to_num(by)) for s, by in zip(wrong, scales, strict=True)):
+        return Finding("wrong-scale", f"is in proportion, but {each} can have the wrong scale.")
+    if all(s.is_(s.expected + (s.got - s.expected).mean(0)) for s in wrong):
+        return Finding("offset", f"has the right spread, but {each} can be shifted.")
     return None
+
+
+def _nearly(samples: Samples) -> Finding | None:
+    if len(samples) < 4 or sum(not sample.is_(sample.expected) for sample in samples) < 2:
+        return None
+    errors = (
+        np.abs(s.got - s.expected)[s.graded] / magnitude(s.expected)[s.graded] for s in samples
+    )
+    if any((error > 0.05).any() for error in errors):
+        return None
+    text = "is within a few per cent of the right value, but further off than rounding explains."
+    return Finding("nearly-right", text, "Is a small constant added anywhere, or a step inexact?")

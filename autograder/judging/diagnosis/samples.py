@@ -6,14 +6,18 @@ import numpy as np
 
 from autograder.judging.contract import Values
 from autograder.judging.diagnosis.relations import Sample
-from autograder.judging.evidence import Evidence, Trial
-from autograder.judging.key import quantities
+from autograder.judging.evidence import Evidence, Trial, only_edges
 
 
 def wrong_first(evidence: Evidence, label: str) -> list[Trial]:
-    """The trials that grade an output. A false explanation fails soonest on the wrong ones."""
-    trials = dict.fromkeys([*evidence.wrong.get(label, ()), *evidence.answered])
-    return [trial for trial in trials if label in evidence.expected(trial)]
+    """The trials that show what an output does. A false explanation fails soonest on wrong ones.
+
+    Where it is wrong on ordinary inputs, edge cases are left out: a second bug may show there.
+    """
+    wrong = evidence.wrong.get(label, [])
+    edges = only_edges(wrong)
+    trials = dict.fromkeys([*wrong, *evidence.answered])
+    return [t for t in trials if label in evidence.expected(t) and (edges or not t.case.edge)]
 
 
 def samples_of(
@@ -39,6 +43,6 @@ def samples_of(
             allowed = evidence.allowed(trial)[label]
             if allowed.shape != expected.shape:
                 allowed = np.zeros(expected.shape)
-            sizes = quantities(evidence.exercise, trial.case.args)
+            sizes = trial.case.quantities
             samples.append(Sample(trial.values[label], expected, allowed, sizes))
     return samples

@@ -1,0 +1,67 @@
+"""Wrong outputs that are what the reference returns for an altered call."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from autograder.base.results import Finding
+from autograder.judging.diagnosis.matching import Match
+from autograder.judging.diagnosis.relations import Sample, ratio, times
+from autograder.judging.diagnosis.samples import samples_of, wrong_first
+from autograder.judging.diagnosis.wording import say
+from autograder.judging.evidence import Evidence, Trial
+from autograder.judging.key import Rival
+
+ENOUGH_CASES = 4
+
+
+def as_if(match: Match, labels: Sequence[str]) -> Finding:
+    """An alteration's text is a clause, such as "when `b` is 0"."""
+    finding = match.rival.finding
+    return replace(finding, text=say(labels, f"is what right code returns {finding.text}."))
+
+
+def with_a_factor(evidence: Evidence, label: str) -> Finding | None:
+    """Relations that take an alteration and a factor together. The text is a predicate."""
+    trials = wrong_first(evidence, label)
+    for rival in evidence.key.alterations:
+        finding = rival.finding
+        if finding.id not in ("rows-left-out", "argument-ignored"):
+            continue
+        # A few cases rule out nearly every guess. The rest are tried only to confirm one.
+        known = (trial for trial in trials if label in rival.results(trial.index))
+        few = list(islice(known, ENOUGH_CASES))
+        likely = len(few) == ENOUGH_CASES and _relation(evidence, label, rival, few)
+        if likely and (confirmed := _relation(evidence, label, rival, [*few, *known])):
+            return confirmed
+    return None
+
+
+def _relation(evidence: Evidence, label: str, rival: Rival, trials: list[Trial]) -> Finding | None:
+    finding, altered = rival.finding, samples_of(evidence, label, rival.results, trials)
+    if formula := ratio(altered):
+        what = f"what right code returns {finding.text}"
+        return replace(finding, text=f"{times(formula, what)}.")
+    if altered and finding.id == "argument-ignored":
+        return _one_term(samples_of(evidence, label, trials=trials), altered, finding.text)
+    return None
+
+
+def _one_term(right: Sequence[Sample], without: Sequence[Sample], clause: str) -> Finding | None:
+    """Setting an argument to zero splits a sum in two. Is just one half scaled wrongly?"""
+    if any(
+        not a.got.shape == a.expected.shape == b.expected.shape
+        for a, b in zip(right, without, strict=True)
+    ):
+        return None
+    rests = [sample.expected for sample in without]
+    terms = [sample.expected - rest for sample, rest in zip(right, rests, strict=True)]
+    for verb, varied, fixed in (("vanishes", terms, rests), ("remains", rests, terms)):
+        parts = [
+            Sample(sample.got - kept, part, sample.allowed, sample.quantities)
+            for sample, part, kept in zip(right, varied, fixed, strict=True)
+        ]
+        if sum(part.expected.any() for part in parts) >= 3 and (formula := ratio(parts)):
+            text = f"has one part wrong: the part that {verb} {clause} {times(formula)}."
+            return Finding("wrong-term", text, "Check each term's constant and sign on its own.")
+    return None

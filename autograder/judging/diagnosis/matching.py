@@ -1,0 +1,86 @@
+"""Matching wrong outputs with the recorded results of wrong code."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from autograder.judging.comparison import resembles, within
+from autograder.judging.diagnosis.samples import wrong_first
+from autograder.judging.evidence import Evidence, Trial
+from autograder.judging.key import Rival
+
+
+@dataclass(frozen=True)
+class Match:
+    rival: Rival
+    same: set[str]  # The wrong outputs that equal the rival's.
+    spoiled: set[str]  # The outputs that the rival gets wrong.
+
+
+def agrees(evidence: Evidence, rival: Rival, label: str, trial: Trial) -> bool | None:
+    """None where the rival's result is not known."""
+    if (value := rival.results(trial.index).get(label)) is None:
+        return None
+    return resembles(trial.values.get(label), value, evidence.allowed(trial)[label])
+
+
+def matches(evidence: Evidence, rivals: Sequence[Rival], labels: set[str]) -> list[Match]:
+    """The rivals that share a wrong output with the learner, the closest first."""
+    orders = {label: wrong_first(evidence, label) for label in labels}
+    found = []
+    for rival in rivals:
+        same = {
+            label
+            for label, (first, *others) in orders.items()
+            if agrees(evidence, rival, label, first)
+            and all(agrees(evidence, rival, label, trial) is not False for trial in others)
+        }
+        if same and same & (spoiled := _spoiled(evidence, rival)):
+            found.append(Match(rival, same & spoiled, spoiled))
+    return sorted(found, key=lambda match: (-len(match.same), len(match.spoiled)))
+
+
+def whole_matches(evidence: Evidence, found: Sequence[Match]) -> Iterator[Match]:
+    """Rivals whose every wrong output the learner has too, no two claiming the same output."""
+    claimed: set[str] = set()
+    for match in found:
+        unmatched = match.spoiled - match.same
+        if unmatched:
+            # Rivals are recorded in the reference's convention, and the learner may use another.
+            free = _free_to_differ(evidence)
+            if match.same - free:
+                unmatched -= {label for label in free if _same_shape(evidence, match.rival, label)}
+        if not unmatched and not match.spoiled & claimed:
+            claimed |= match.spoiled
+            yield match
+
+
+def _spoiled(evidence: Evidence, rival: Rival) -> set[str]:
+    spoiled: set[str] = set()
+    for trial in evidence.answered:
+        right = trial.case.conventions[0]
+        # What wrong code does on an edge case is an accident of how it was written.
+        if not trial.case.edge or evidence.only_edges_fail:
+            for label, value in rival.results(trial.index).items():
+                if label in right.values.keys() - spoiled and not within(
+                    value, right.values[label], right.allowed[label]
+                ):
+                    spoiled.add(label)
+    return spoiled
+
+
+def _free_to_differ(evidence: Evidence) -> set[str]:
+    reference, *others = evidence.key.cases[0].conventions
+    return {
+        label
+        for other in others
+        for label, value in reference.values.items()
+        if not within(other.values.get(label), value, reference.allowed[label])
+    }
+
+
+def _same_shape(evidence: Evidence, rival: Rival, label: str) -> bool:
+    return all(
+        label in trial.values and trial.values[label].shape == value.shape
+        for trial in evidence.answered
+        if (value := rival.results(trial.index).get(label)) is not None
+    )

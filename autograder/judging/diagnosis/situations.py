@@ -1,0 +1,48 @@
+"""The kind of input on which a function goes wrong, where it is right on all others."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from autograder.base.results import Finding
+from autograder.judging.contract import Array
+from autograder.judging.evidence import Evidence, Trial
+
+# Each is a test of the call's first table.
+SITUATIONS: dict[str, Callable[[Array], object]] = {
+    "the table holds integers": lambda X: X.dtype.kind == "i",
+    "a column is constant": lambda X: (np.ptp(X, axis=0) == 0).any(),
+    "there is a single row": lambda X: len(X) == 1,
+    "there is a single column": lambda X: X.shape[1] == 1,
+    "there is more than one column": lambda X: X.shape[1] > 1,
+    "there are as many rows as columns": lambda X: len(X) == X.shape[1],
+    "there are more columns than rows": lambda X: len(X) < X.shape[1],
+    "there are many rows": lambda X: len(X) > 100,
+    "a column already lies between 0 and 1": lambda X: (
+        (X.min(axis=0) >= 0) & (X.max(axis=0) <= 1) & (np.ptp(X, axis=0) > 0)
+    ).any(),
+}
+HINT = "Try it on a small input of that kind, and print each step."
+
+
+def only_when(evidence: Evidence) -> Finding | None:
+    failing = set(evidence.failing)
+    if len(failing) == len(evidence.trials):
+        return None
+    exact = [
+        situation
+        for situation, holds in SITUATIONS.items()
+        if failing == {t for t in evidence.trials if (X := _table(t)) is not None and holds(X)}
+    ]
+    if len(exact) == 1:
+        return Finding("special-case", f"It goes wrong only when {exact[0]}.", HINT)
+    titles = {trial.case.title for trial in failing}
+    if len(titles) == 1 and evidence.failing[0].case.edge:
+        text = f"It is right on ordinary inputs, and breaks only this rule: {titles.pop()}"
+        return Finding("special-case", text, HINT)
+    return None
+
+
+def _table(trial: Trial) -> Array | None:
+    tables = (arg for arg in trial.case.args if isinstance(arg, np.ndarray) and arg.ndim == 2)
+    return next((table for table in tables if table.size), None)

@@ -1,0 +1,1 @@
+"""Measurements of the kit from outside: how fast it grades, and how well."""

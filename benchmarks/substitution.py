@@ -1,0 +1,18 @@
+"""Grading a solved lesson in which one function has been replaced."""
+
+from autograder.authoring.source import Source
+from autograder.authoring.variants import substitute
+from autograder.base.results import FunctionResult
+from autograder.judging.judge import judge
+from autograder.judging.key import Key
+from autograder.running.local import LocalLearner
+from autograder.running.reading.submission import read
+
+
+def judge_with(
+    source: Source, key: Key, function: str, code: str, only: list[str] | None = None
+) -> dict[str, FunctionResult]:
+    script = substitute(source.solved_script(), function, code)
+    (program,) = read({"answer.py": script.encode()}, key.names)
+    learner = LocalLearner(program, key.limits)
+    return {result.name: result for result in judge(key, learner, only)}

@@ -1,0 +1,34 @@
+"""The kit's own assignments."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from autograder.authoring.project import Project
+from autograder.authoring.verify import verify
+
+PROJECT = Project(Path(__file__).parents[2])
+
+
+@pytest.mark.parametrize("name", PROJECT.names())
+def test_the_assignment_is_proved_with_room_to_spare(name):
+    proof = verify(PROJECT, name, seeds=[0])
+    assert proof.problems == []
+    assert proof.worst_right[0] < 0.1
+    assert proof.nearest_wrong[0] > 10
+
+
+@pytest.mark.parametrize("name", PROJECT.names())
+def test_the_handout_is_a_valid_notebook_with_the_six_stubs(name):
+    (path,) = PROJECT.handout(name).glob("*.ipynb")
+    notebook = nbformat.read(path, as_version=nbformat.NO_CONVERT)
+    nbformat.validate(notebook)
+    six = ["linear_loss", "initialize_params", "train", "standardize", "k_fold", "predict"]
+    wanted = {
+        "written",
+        "derivation",
+        *(f"{kind}-{f}" for kind in ("answer", "check") for f in six),
+    }
+    assert wanted <= {cell.id for cell in notebook.cells}
+    assert PROJECT.visible_key(name).max_score == 100

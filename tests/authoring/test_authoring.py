@@ -1,0 +1,130 @@
+"""An instructor's private assignment, through the commands."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from autograder.authoring.project import Project
+from autograder.base.errors import KitError
+from autograder.frontends.cli import cli
+
+
+def run(*arguments):
+    result = CliRunner().invoke(cli, arguments, standalone_mode=False, catch_exceptions=False)
+    return result.return_value, result.output
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+@pytest.fixture
+def source(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.dont_write_bytecode", True)  # Edits follow within one clock tick.
+    run("new", "06_mine")
+    return tmp_path / "solutions" / "06_mine"
+
+
+def test_a_new_assignment_passes_and_reaches_the_bundle_without_its_answer(source, tmp_path):
+    status, output = run("verify")
+    assert (status, output.split(":")[0]) == (0, "06_mine")
+    run("init", "bundle")
+    stub = (tmp_path / "bundle/assignments/06_mine/mine.py").read_text()
+    assert "NotImplementedError" in stub
+    assert "np.abs" not in stub
+    assert "far off" not in stub
+
+
+@pytest.mark.parametrize("name", ["06_mine", "01_diabetes", "../up", "Two Words", "shared"])
+def test_new_refuses_a_taken_or_unusable_name(source, name):
+    with pytest.raises(KitError, match="name"):
+        run("new", name)
+
+
+def test_build_updates_its_own_files_but_never_an_edited_stub(source, tmp_path):
+    stub = tmp_path / "assignments/06_mine/mine.py"
+    edit(source / "lesson.py", "calmer", "steadier")
+    assert "Out of date: mine.py" in run("verify")[1]
+    run("build")
+    edit(stub, "steadier", "my own note")
+    edit(source / "lesson.py", "steadier", "calmer")
+    for command in (["build"], ["init", "bundle"]):
+        with pytest.raises(KitError, match=r"mine\.py has been edited"):
+            run(*command)
+    assert "my own note" in stub.read_text()
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("mistakes.py", "np.abs(np.mean(y_hat - y))", "np.abs(y - y_hat).mean()", "not caught"),
+        ("alternatives.py", "/ len(y)", "", "should leave mean_absolute_error right"),
+        ("mistakes.py", "np.abs(np.mean(y_hat - y))", "np.random.rand()", "is not named"),
+    ],
+)
+def test_verify_fails_where_it_should(source, file, old, new, said):
+    edit(source / file, old, new)
+    run("build")
+    status, output = run("verify")
+    assert status == 1
+    assert said in output
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("checks.py", "import Case", "import Cas", r"checks\.py, line 3: ImportError"),
+        ("checks.py", "for m in", "for m", r"checks\.py, line 9"),
+        ("checks.py", "@hidden", "@visible", "add a check marked @hidden"),
+        ("checks.py", '"""A longer column."""', "", "give many_rows a docstring"),
+        ("checks.py", "yield Case(draw", "return Case(draw", "make many_rows yield"),
+        ("checks.py", "draw.weights(m), y)", "draw.weights(m))", "raises TypeError"),
+        ("mistakes.py", '"mean_absolute_error"', '"mae"', r"mistakes\.py: .* no such exercise"),
+        ("exercises.py", "EXERCISES", "STUBS", "set EXERCISES"),
+        ("exercises.py", 'number("error")', 'number("a"), number("b")', "match `returns`"),
+        ("exercises.py", "points=100", 'points="many"', "points"),
+        ("lesson.py", "def mean_absolute_error", "def mae", "define mean_absolute_error"),
+        ("lesson.py", "    ### END SOLUTION\n", "", r"lesson\.py, line \d+: pair"),
+        ("lesson.py", "    ### BEGIN SOLUTION", "    ## BEGIN SOLUTION", "pair"),
+        ("lesson.py", '"06_mine"', '"other"', "put ASSIGNMENT"),
+    ],
+)
+def test_a_broken_assignment_is_told_the_file_and_the_fix(source, file, old, new, said):
+    edit(source / file, old, new)
+    with pytest.raises(KitError, match=said):
+        run("build")
+
+
+def test_settings_change_the_kits_assignments_without_touching_them(tmp_path):
+    (tmp_path / "autograder.toml").write_text(
+        "[01_diabetes]\npoints.train = 40\nseconds = 9\ntolerance = 2e-4", encoding="utf-8-sig"
+    )
+    project = Project(tmp_path)
+    changed = project.hidden_key("01_diabetes", 1)
+    plain = Project(tmp_path.parent).hidden_key("01_diabetes", 1)
+    assert (changed.max_score, changed.limits.seconds) == (115, 9)
+    assert changed.fingerprint != plain.fingerprint
+    allowed = [k.exercises["predict"].cases[0].conventions[0].allowed for k in (changed, plain)]
+    assert (allowed[0]["y_hat"] > 3 * allowed[1]["y_hat"]).all()
+    assert json.loads(project.handout_files("01_diabetes")["checks.json"])["limits"]["seconds"] == 9
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("[01_diabetes]\npoints.trian = 4", "no function called trian"),
+        ("[01_diabetes]\nsecond = 4", "is no setting"),
+        ("[01_diabetes]\ntolerance = 0", "must be a number from"),
+        ("[01_diabetes]\npoints = 4", "write a table"),
+        ("[diabetes]\nseconds = 4", "no assignment 'diabetes'"),
+        ("[01_diabetes", "is not TOML"),
+    ],
+)
+def test_bad_settings_are_named(tmp_path, text, said):
+    (tmp_path / "autograder.toml").write_text(text)
+    with pytest.raises(KitError, match=said):
+        Project(tmp_path).hidden_key("01_diabetes", 1)

@@ -1,0 +1,77 @@
+"""What students receive."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from autograder.authoring.bundle import write_bundle
+from autograder.authoring.lesson import SOLUTION
+from autograder.authoring.project import Project
+
+ROOT = Path(__file__).parents[2]
+PROJECT = Project(ROOT)
+
+
+@pytest.fixture(scope="module")
+def bundle(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundle")
+    write_bundle(folder, PROJECT)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def everything(bundle):
+    texts = (path.read_text(encoding="utf-8") for path in bundle.rglob("*") if path.is_file())
+    # As in a notebook, so that a script's text and a notebook's are searched alike.
+    return squeezed("".join(texts).replace('\\n",', "").replace("\\\\", "\\"))
+
+
+def squeezed(text):
+    return re.sub(r"""[\s#"'\\]""", "", text)
+
+
+def test_the_search_finds_what_is_there(everything):
+    assert squeezed("def linear_loss(X, y, w, b):\n    '''Return y_hat") in everything
+
+
+@pytest.mark.parametrize("name", PROJECT.names())
+def test_no_solution_derivation_or_model_answer(name, everything):
+    regions = [region["body"] for region in SOLUTION.finditer(PROJECT.source(name).lesson)]
+    assert len(regions) >= 8
+    assert [body for body in regions if squeezed(body) in everything] == []
+
+
+@pytest.mark.parametrize("name", PROJECT.names())
+def test_no_hidden_check_and_no_code_of_a_mistake(name, bundle, everything):
+    source = PROJECT.source(name)
+    for exercise in source.reference:
+        for secret in source.tagged(exercise, "hidden", "mistake", "alternative", "convention"):
+            code = Path(secret.__code__.co_filename).read_text(encoding="utf-8")
+            (node,) = (n for n in ast.parse(code).body if getattr(n, "name", "") == secret.__name__)
+            body = node.body[1:] if secret.__doc__ else node.body
+            text = squeezed("".join(ast.get_source_segment(code, line) for line in body))
+            # A body that is one short call is also the stub's own signature.
+            assert len(text) < 30 or text not in everything
+    handed_out = Project(bundle).visible_key(name)
+    for exercise, entry in handed_out.exercises.items():
+        visible = {" ".join(check.__doc__.split()) for check in source.tagged(exercise, "visible")}
+        assert {case.title for case in entry.cases} == visible
+
+
+def test_only_the_engine_the_data_and_the_handouts(bundle):
+    assert {path.name for path in bundle.iterdir()} == {
+        "LICENSE", "README.md", "assignments", "autograder", "data", "pyproject.toml",
+    }  # fmt: skip
+    assert "MIT License" in (bundle / "LICENSE").read_text()
+
+
+def test_a_second_init_restores_what_is_missing_and_keeps_the_rest(tmp_path):
+    write_bundle(tmp_path, PROJECT)
+    mine, lost = (tmp_path / "assignments/01_diabetes" / f for f in ("diabetes.py", "checks.json"))
+    mine.write_text("my work")
+    lost.unlink()
+    assert write_bundle(tmp_path, PROJECT) == ["assignments/01_diabetes/diabetes.py"]
+    assert mine.read_text() == "my work"
+    assert lost.exists()

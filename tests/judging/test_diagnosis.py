@@ -1,0 +1,135 @@
+"""Mistakes that are in no catalogue. `verify` covers those that are."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from autograder.base.calls import Definition, Opaque, Outcome
+from autograder.judging.judge import judge
+from tests.judging.answers import loss_returning, train_with
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [
+        ("y_hat, loss, 3 * dw, db", "`dw` is 3 times the right value"),
+        ("y_hat, loss * m / d, dw, db", "`loss` is m/d times the right value"),
+        ("y_hat, loss * m / (m + 1), dw, db", "`loss` is m/(m + 1) times"),
+        ("y_hat, loss, dw, db * 0.37", "`db` is 0.37 times"),
+        ("y_hat, loss**0.5, dw, db", "`loss` is the square root"),
+        ("y_hat + 1, loss, dw, db", "`y_hat` is too large by 1"),
+        ("y_hat, loss, dw.T, db", "`dw` holds the right numbers, but transposed"),
+        ("y_hat, round(loss, 5), dw, db", "`loss` is rounded to 5 decimals"),
+        ("loss, y_hat, dw, db", "It returns `loss, y_hat, dw, db`"),
+        ("y, loss, dw, db", "`y_hat` is just the argument `y`"),
+        ("y_hat, loss, dw, 0", "`db` is always 0"),
+        ("y_hat, loss, dw.clip(-5, 5), db", "cut off"),
+        ("y_hat, np.sum(error[1:] ** 2) / m, dw, db", "when the first row is left out"),
+        ("y_hat, loss, dw, 2 * error[-1]", "for the last row alone"),
+        ("y_hat, str(loss), dw, db", "`loss` is text"),
+    ],
+)
+def test_the_numbers_explain_a_loss(grade, hidden, values, said):
+    result = grade(hidden, linear_loss=loss_returning(values))["linear_loss"]
+    assert len(result.findings) == 1
+    assert said in result.findings[0].text
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"rate": "2 * learning_rate"}, "when `learning_rate` is doubled"),
+        ({"rate": "0.01"}, "when `learning_rate` is 0.01"),
+        ({"rate": "0.7 * learning_rate"}, "After a single step"),
+        ({"rate": "learning_rate * 0.9**step"}, "the second is 9/10 times the right step"),
+        ({"steps": "range(2 * epochs)"}, "when `epochs` is doubled"),
+        ({"steps": "range(min(epochs, 10))"}, "stops after 10 of 20"),
+        ({"recorded": "linear_loss(X, y, w, b)[1] ** 0.5"}, "square root"),
+    ],
+)
+def test_the_numbers_explain_training(grade, change, said):
+    assert said in grade(train=train_with(**change))["train"].message
+
+
+def test_a_listed_mistake_is_named_in_the_other_convention_too(grade):
+    code = train_with(steps="range(epochs + 1)", recorded="linear_loss(X, y, w, b)[1]")
+    assert grade(train=code)["train"].mistakes == ["one-step-extra"]
+
+
+@pytest.mark.parametrize(
+    ("code", "ids"),
+    [
+        (loss_returning("y_hat, loss * m, -dw, -db"), {"sum-not-mean", "residual-reversed"}),
+        (loss_returning("y_hat, loss, dw.ravel() / 2, db / 2"), {"gradient-halved", "flat-vector"}),
+        (loss_returning("y_hat, loss, dw / 2, db / 2", "b = 0"), {"bias-left-out", "wrong-factor"}),
+    ],
+)
+def test_two_bugs_are_both_named_with_one_hint(grade, code, ids):
+    result = grade(linear_loss=code)["linear_loss"]
+    assert set(result.mistakes) == ids
+    assert result.message.count("Hint:") == 1
+
+
+def test_no_cause_is_named_without_evidence(grade):
+    result = grade(linear_loss=loss_returning("y_hat, np.sin(loss) + m, dw, db"))["linear_loss"]
+    assert (result.status, result.mistakes) == ("failed", [])
+    assert all(word in result.message for word in ("Call:", "Got:", "Expected:"))
+
+
+@pytest.mark.parametrize(
+    ("line", "id"),
+    [
+        ("y = y + 0 * y.ravel()", "flat-broadcast"),
+        ("y -= b; b = 0", "argument-changed"),
+        ("X[7]", "index-out-of-range"),
+    ],
+)
+def test_an_accident_is_shown_at_its_line(grade, line, id):
+    findings = grade(linear_loss=loss_returning(before=line))["linear_loss"].findings
+    assert (id, line) in [(f.id, f.place.text.strip()) for f in findings if f.place]
+
+
+LEAVES = st.one_of(
+    st.none(),
+    st.booleans(),
+    st.integers(-(2**70), 2**70),
+    st.floats(),
+    st.text(max_size=3),
+    st.just(Opaque("set")),
+    arrays.arrays(
+        st.sampled_from([np.float64, np.int64, np.bool_]),
+        arrays.array_shapes(min_dims=0, min_side=0, max_dims=3, max_side=3),
+    ),
+)
+VALUES = st.recursive(
+    LEAVES,
+    lambda inner: st.one_of(
+        st.lists(inner, max_size=4),
+        st.tuples(inner, inner),
+        st.tuples(inner, inner, inner),
+        st.tuples(inner, inner, inner, inner),
+        st.dictionaries(st.sampled_from(["w", "b", "dw", "db"]), inner),
+    ),
+    max_leaves=12,
+)
+
+
+class Replaying:
+    def __init__(self, names, values):
+        self.definitions, self.values = dict.fromkeys(names, Definition("written")), values
+
+    def run(self, calls, stand_ins=None):
+        return [Outcome(self.values[at % len(self.values)]) for at in range(len(calls))]
+
+
+@settings(max_examples=120, derandomize=True, deadline=None)
+@given(st.lists(VALUES, min_size=1, max_size=2))
+def test_any_returned_value_gets_a_verdict(grade, values):
+    key = grade.keys[True]
+    for result in judge(key, Replaying(key.names, values)):
+        assert result.status == "failed"
+        assert 0 <= result.score < result.max_score
+        assert len(result.message) < 20_000

@@ -1,0 +1,26 @@
+"""Answers that the checks were not written for."""
+
+from pathlib import Path
+
+import pytest
+
+from autograder.authoring.project import Project
+from benchmarks.accuracy import grade_set
+from benchmarks.mutants import accounted_for, survivors
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("name", Project(ROOT).names())
+def test_every_mutant_loses_marks_or_is_accounted_for(name):
+    total, alive = survivors(Project(ROOT), name)
+    assert total > 100
+    assert set(alive) == set(accounted_for(name))
+
+
+@pytest.mark.parametrize("folder", sorted(ROOT.glob("benchmarks/answers/*/")), ids=lambda p: p.name)
+def test_answers_written_from_the_stubs_alone(folder):
+    graded = list(grade_set(folder))
+    assert [answer.label for answer in graded if answer.misgraded] == []
+    named = [bool(answer.verdict.findings) for answer in graded if not answer.right]
+    assert sum(named) >= 0.9 * len(named) > 0
