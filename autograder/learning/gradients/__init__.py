@@ -1,0 +1,1 @@
+"""Checking a hand-derived gradient against the derivative of any loss."""
