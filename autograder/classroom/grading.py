@@ -51,7 +51,10 @@ def new_seed() -> int:
 def grade_class(request: Request, progress: Progress = lambda items, _: items) -> Report:
     # Whatever can be wrong with the call is found before anything is written.
     out = request.out.resolve()
-    Project(request.project).home(request.assignment)
+    title = Project(request.project).source(request.assignment).title
+    roster = None
+    if request.roster:
+        roster = read_roster(request.roster, request.assignment, title, request.column)
     if out.exists() and not out.is_dir():
         raise KitError(f"--out must be a folder, and {request.out} is a file.")
     intake = take_in(request.paths, skip=[out, *filter(None, [request.roster])])
@@ -62,9 +65,6 @@ def grade_class(request: Request, progress: Progress = lambda items, _: items) -
     with open_journal(out) as journal:
         refuse_foreign(out, outputs, journal)
         grader = _grader(request, out, journal)
-        roster = None
-        if request.roster:
-            roster = read_roster(request.roster, grader.key.name, grader.key.title, request.column)
         folder = OutFolder(out, journal)
         entries = folder.reserve_pages(handin.student for handin in intake.handins)
         due = [h for h in intake.handins if not _is_current(h, entries[h.student], grader)]
@@ -126,17 +126,19 @@ def _grade(
     if not due:
         return
     entries = journal.entries()
+    # Their pages are about to change, so from here on their earlier results cannot be reused.
+    journal.enter(replace(entries[handin.student], work="") for handin in due)
     pages = {handin.student: folder.page(entries[handin.student]) for handin in due}
     confinement = None
     with grade_batch(grader, due, partial(_write_page, grader.key.title, pages), jobs) as batch:
         for handin, graded in progress(batch, len(due)):
             if graded.confinement not in (None, confinement):
-                journal.set(confinement=(confinement := graded.confinement))
+                confinement = graded.confinement
+                journal.set(**{f"confinement {grader.confined}": confinement})
             entry = replace(
                 entries[handin.student],
                 work=graded.work,
                 grader=grader.digest,
-                shown=graded.extra,
                 origin=_origin(handin),
                 lms=handin.lms,
             )
@@ -145,8 +147,8 @@ def _grade(
 
 def _write_page(
     title: str, pages: dict[str, Path], handin: Handin, files: Files, result: SubmissionResult
-) -> str:
-    return write_if_changed(pages[handin.student], student_page(title, result))
+) -> None:
+    write_if_changed(pages[handin.student], student_page(title, result))
 
 
 def _absent(
@@ -167,6 +169,4 @@ def _absent(
     if prune:
         return listed("The earlier results of these students were dropped", graded)
     kept = "Kept from an earlier run, though not among these paths (--prune drops them)"
-    outdated = "Graded with another seed, checks, engine or confinement, and not regraded"
-    stale = [entry.student for entry in absent if entry.grader not in ("", grader.digest)]
-    return listed(kept, graded) + listed(outdated, stale)
+    return listed(kept, graded)

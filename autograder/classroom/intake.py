@@ -1,6 +1,5 @@
 """From the paths that an instructor names to one record a student, accounting for every file."""
 
-import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -56,7 +55,11 @@ def _listings(paths: Sequence[Path], skip: set[Path], intake: Intake) -> Iterato
             loose[path.parent].append(path)
     for files in loose.values():
         yield _on_disk(files)
-        intake.attention += filter(None, map(_if_whole_class, files))
+        if len(files) == 1 and files[0].suffix.lower() == ".zip":
+            intake.attention.append(
+                f"{legible(files[0].name)} is not an LMS download that can be read, so it counts "
+                "as one student's work. If it holds a class, unpack it and grade the folder."
+            )
 
 
 def _folder(folder: Path, skip: set[Path], intake: Intake) -> Iterator[Listing]:
@@ -98,18 +101,8 @@ def _holds_download(folder: Path) -> bool:
 
 
 def _on_disk(paths: list[Path]) -> Listing:
-    return Listing({legible(path.name): Part(path) for path in paths}, {
-        legible(path.name) for path in paths if path.is_dir()
-    })  # fmt: skip
-
-
-def _if_whole_class(path: Path) -> str:
-    if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
-        return ""
-    return (
-        f"{legible(path.name)} is not an LMS download, so it is one student's work. "
-        "If it holds a class, unpack it and grade the folder."
-    )
+    parts = {legible(path.name): Part(path) for path in paths}
+    return Listing(parts, {name for name, part in parts.items() if part.path.is_dir()})
 
 
 def _add(listing: Listing, intake: Intake) -> None:

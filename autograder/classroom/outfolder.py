@@ -14,24 +14,20 @@ OUTPUTS = (RESULTS, GRADES, INDEX)  # Of every run.
 FEEDBACK = "feedback"
 
 
-def digest_of(path: Path) -> str | None:
+def _digest_of(path: Path) -> str | None:
     try:
         return hashlib.sha256(path.read_bytes()).hexdigest()
     except FileNotFoundError:
         return None
 
 
-def write_if_changed(path: Path, text: str, mode: int = 0o666) -> str:
-    """Returns the digest of the file."""
-    data, digest = _encoded(text)
-    if digest_of(path) != digest:
-        write_atomically(path, data, mode)
-    return digest
+def write_if_changed(path: Path, text: str, mode: int = 0o666) -> None:
+    if _digest_of(path) != _digest(text):
+        write_atomically(path, text, mode)
 
 
-def _encoded(text: str) -> tuple[bytes, str]:
-    data = text.encode("utf-8", "backslashreplace")
-    return data, hashlib.sha256(data).hexdigest()
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()
 
 
 def refuse_foreign(folder: Path, names: Iterable[str], journal: Journal | None) -> None:
@@ -66,7 +62,7 @@ class OutFolder:
         notes = []
         for name in names:
             path = self.path / name
-            if digest_of(path) not in (None, *self._journal.versions(name)):
+            if _digest_of(path) not in (None, *self._journal.versions(name)):
                 namer = Namer(other.name for other in self.path.iterdir())
                 kept = namer.claim(f"{path.stem}-edited", path.suffix)
                 path.rename(self.path / kept)
@@ -75,5 +71,5 @@ class OutFolder:
 
     def publish(self, name: str, text: str, mode: int = 0o666) -> None:
         # Recorded first, so that after a kill at any point the file is known to be ours.
-        self._journal.add_version(name, _encoded(text)[1])
+        self._journal.add_version(name, _digest(text))
         write_if_changed(self.path / name, text, mode)

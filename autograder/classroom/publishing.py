@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
@@ -17,7 +17,6 @@ from autograder.classroom.outfolder import (
     RESULTS,
     UPLOAD,
     OutFolder,
-    digest_of,
     write_if_changed,
 )
 from autograder.classroom.roster.layouts import Roster
@@ -49,11 +48,14 @@ def publish(
     key, entries, results = grader.key, journal.entries(), journal.results()
     pages = {student: folder.page(entry) for student, entry in entries.items()}
     for result in results:
-        entry, page = entries[result.student], pages[result.student]
-        if digest_of(page) != entry.shown:  # Deleted, or left half updated by a killed run.
-            shown = write_if_changed(page, student_page(key.title, result))
-            journal.enter([replace(entry, shown=shown)])
+        if not pages[result.student].exists():
+            write_if_changed(pages[result.student], student_page(key.title, result))
     attention = list(intake.attention)
+    if outdated := [r.student for r in results if entries[r.student].grader != grader.digest]:
+        attention.append(
+            "Graded with another seed, checks, engine or confinement, and not regraded: "
+            f"{', '.join(outdated)}."
+        )
     upload = roster and fill(roster, _totals(results, entries, grader), key.max_score)
     if upload:
         attention += upload.attention
@@ -66,8 +68,14 @@ def publish(
         facts["Download from"] = ", ".join(intake.formats)
     changes = [f"Scores that moved since the last run: {'; '.join(moved)}."] if moved else []
 
-    about = {"seed": grader.seed, "confinement": journal.setting("confinement")}
-    whole = document(key.name, results, **about, ignored=sorted(set(intake.ignored)))
+    whole = document(
+        key.name,
+        results,
+        seed=grader.seed,
+        confinement=journal.setting(f"confinement {grader.confined}"),
+        ignored=sorted(set(intake.ignored)),
+        outdated=outdated,
+    )
     folder.publish(INDEX, class_page(key.title, results, links, attention + changes, facts))
     folder.publish(GRADES, "\ufeff" + grades_csv(key.names, results))  # The mark is for Excel.
     if upload:

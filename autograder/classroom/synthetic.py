@@ -8,7 +8,7 @@ from itertools import zip_longest
 from autograder.authoring import lesson
 from autograder.authoring.notebooks import METADATA
 from autograder.authoring.source import Source
-from autograder.authoring.variants import Variant
+from autograder.authoring.variants import as_variant
 
 _NAMES = (
     "ada", "bilal", "chen", "dara", "emeka", "freya", "goran", "hana", "ines", "jun", "kofi",
@@ -19,11 +19,10 @@ _OTHER_ANSWERS = ("YOUR ANSWER HERE", "I am not sure. I would look at the loss c
 
 
 def synthetic_class(source: Source) -> dict[str, bytes]:
-    """Each student's file, by its name. The commonest mistake is the assignment's first."""
+    """Each student's file, by its name. Some share a mistake, as in any class."""
     solved, first = source.solved_script(), next(iter(source.reference))
-    wrong = _spread([variant for variant in source.variants if variant.mistake])
-    right = _spread([variant for variant in source.variants if not variant.mistake])
-    scripts = [variant.script for variant in (*wrong[:1] * 3, *wrong[1:2], *wrong[:7], *right[:4])]
+    wrong, right = _spread(source, "mistake", 7), _spread(source, "alternative", 4)
+    scripts = [*wrong[:1] * 3, *wrong[1:2], *wrong, *right]
     scripts += [solved, solved, lesson.stubbed(source.lesson)]
     scripts.append(_starting_with(solved, list(source.reference)[-1], "while True: pass"))
     scripts.append(_starting_with(solved, first, "if True print('here')"))
@@ -54,12 +53,12 @@ def as_notebook(script: str) -> str:
     return json.dumps({"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 4})
 
 
-def _spread(variants: list[Variant]) -> list[Variant]:
-    """One from each function in turn, beginning with the function that has the most."""
-    functions = dict.fromkeys(variant.function for variant in variants)
-    groups = [[v for v in variants if v.function == function] for function in functions]
+def _spread(source: Source, role: str, count: int) -> list[str]:
+    """Scripts that vary each function in turn, beginning with the one that has most variants."""
+    groups = [source.tagged(function, role) for function in source.reference]
     turns = zip_longest(*sorted(groups, key=len, reverse=True))
-    return [variant for turn in turns for variant in turn if variant]
+    chosen = [variant for turn in turns for variant in turn if variant][:count]
+    return [as_variant(variant, source.solved_script()).script for variant in chosen]
 
 
 def _starting_with(script: str, function: str, statement: str) -> str:

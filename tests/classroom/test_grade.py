@@ -108,6 +108,7 @@ def test_naming_fewer_paths_keeps_the_others_until_pruned(grade, folder, out, wr
     report = grade(paths=[folder / "ann.py"], seed=1)
     assert list(scores(out)) == ["ann", "bob", "cy"]
     assert [line.endswith(": bob, cy.") for line in report.attention] == [True, True]
+    assert results(out)["outdated"] == ["bob", "cy"]
     report = grade(paths=[write("evening", {"ann.py": wrong})], prune=True)
     assert "replaces the result of ann" in report.attention[0]
     assert list(scores(out)) == ["ann"]
@@ -121,8 +122,10 @@ def test_files_that_are_not_ours_are_never_replaced(grade, out, write):
     (out / "grades.csv").unlink()
     assert grade().pages["ann"].name == "ann-2.html"
     (out / "grades.csv").write_text("manual marks")
+    (out / "feedback/bob.html").write_text("a comment")
     assert "grades-edited.csv" in grade().attention[0]
     assert (out / "grades-edited.csv").read_text() == "manual marks"
+    assert (out / "feedback/bob.html").read_text() == "a comment"
     assert (out / "feedback/Ann.html").read_text() == "mine"
 
 
@@ -175,7 +178,7 @@ def test_a_killed_run_leaves_no_process_and_resumes(grade, tmp_path, write, solv
         time.sleep(0.3)
         family = psutil.Process(run.pid).children(recursive=True)
         run.kill()
-    alive = psutil.wait_procs(family, timeout=0)[1]
+    alive = family
     for _ in range(200):
         if not (alive := [p for p in alive if running(p)]):
             break
@@ -217,7 +220,14 @@ def test_a_download_with_hostile_names_becomes_an_upload(tmp_path, write, solved
     assert all(f"feedback/{quote(page.name)}" in index for page in (out / "feedback").iterdir())
 
 
-@pytest.mark.parametrize("call", [["nothing", "class"], ["01_diabetes", "nowhere"]])
+@pytest.mark.parametrize(
+    "call",
+    [
+        ["nothing", "class"],
+        ["01_diabetes", "nowhere"],
+        ["01_diabetes", "class", "--roster", "class/ann.py"],
+    ],
+)
 def test_a_bad_call_gets_one_line_and_writes_nothing(tmp_path, folder, out, call):
     run = subprocess.run([*GRADE, *call, "--out", out], cwd=tmp_path, capture_output=True)
     assert (run.returncode, len(run.stderr.splitlines()), out.exists()) == (2, 1, False)

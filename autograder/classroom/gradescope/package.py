@@ -89,7 +89,7 @@ def _kit() -> dict[str, bytes]:
 def _own_files(project: Project) -> dict[str, bytes]:
     """The instructor's private assignments, their data, and their settings."""
     files: dict[str, bytes] = {}
-    if project.root != content.ROOT and project.own_names():
+    if any(project.home(name) != content.ROOT for name in project.names()):
         for folder in ("solutions", "data"):
             files |= _tree(f"{PRIVATE}/{folder}", project.root / folder)
     if (settings := project.root / SETTINGS_FILE).is_file():

@@ -1,0 +1,107 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from autograder.authoring.project import Project
+from autograder.base.errors import KitError
+from autograder.classroom.gradescope.package import write_package
+
+SEED = 987654321
+linux = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+# The stand-in for the environment that setup.sh makes. It can pretend to lack Landlock.
+PYTHON = f"""#!{sys.executable}
+import os, runpy, sys
+from autograder.running.sandbox import kernel
+if os.environ["LANDLOCK"] == "absent":
+    kernel.landlock_abi = lambda: 0
+del sys.argv[:3]
+runpy.run_module(sys.argv[0], run_name="__main__")
+"""
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    project = tmp_path_factory.mktemp("project")
+    (project / "autograder.toml").write_text("[01_diabetes]\npoints.predict = 30\n")
+    write_package(Project(project), "01_diabetes", project / "a.zip", SEED, "after_due_date")
+    return project / "a.zip"
+
+
+@pytest.fixture
+def submit(package, tmp_path, write):
+    """Runs the zip's own script and engine in a stand-in for /autograder."""
+    with zipfile.ZipFile(package) as archive:
+        archive.extractall(tmp_path / "source")
+    shutil.copy(tmp_path / "source/run_autograder", tmp_path)
+
+    def submit(files, python=PYTHON, landlock="present"):
+        write("submission", files)
+        (write("venv/bin", {"python": python}) / "python").chmod(0o755)
+        run = subprocess.run(
+            ["bash", tmp_path / "run_autograder"],
+            env=os.environ | {"LANDLOCK": landlock},
+            check=True,
+            capture_output=True,
+            text=True,
+        )
+        return json.loads((tmp_path / "results/results.json").read_bytes()), run.stdout
+
+    return submit
+
+
+def test_the_scripts_are_at_the_top_and_executable(package):
+    with zipfile.ZipFile(package) as archive:
+        for name in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(name).external_attr >> 16 & 0o111
+            assert archive.read(name).startswith(b"#!/usr/bin/env bash\n")
+        requirements = archive.read("requirements.txt").decode()
+    assert "numpy==" in requirements
+    assert "nbgrader" not in requirements
+
+
+def test_rebuilding_keeps_the_seed_and_no_other_file_is_replaced(tmp_path):
+    def build(name):
+        write_package(Project(tmp_path), "01_diabetes", tmp_path / name, None, "visible")
+        with zipfile.ZipFile(tmp_path / name) as archive:
+            return json.loads(archive.read("private/gradescope.json"))["seed"]
+
+    assert build("a.zip") == build("a.zip") != build("b.zip")
+    (tmp_path / "work.zip").write_text("somebody's")
+    with pytest.raises(KitError, match="not an autograder of ours"):
+        build("work.zip")
+
+
+@linux
+@pytest.mark.parametrize("landlock", ["present", "absent"])
+def test_work_is_graded_confined_under_the_instructors_settings(submit, solved, tmp_path, landlock):
+    if landlock == "absent" and os.geteuid():
+        pytest.skip("Without Landlock, confinement needs root")
+    secret = str(tmp_path / "source/private/gradescope.json")
+    peeking = f"\ndef predict(X, params):\n    raise ValueError(open({secret!r}).read())\n"
+    results, for_staff = submit({"hw.py": solved + peeking}, landlock=landlock)
+    failed = [test for test in results["tests"] if test["status"] == "failed"]
+    assert [(test["name"], test["score"], test["max_score"]) for test in failed] == [
+        ("predict", 0, 30)
+    ]
+    assert results["score"] == sum(test.get("score", 0) for test in results["tests"]) == 90
+    assert (results["visibility"], results["stdout_visibility"]) == ("after_due_date", "hidden")
+    assert str(SEED) not in json.dumps(results) + for_staff
+    assert ('"files": "permissions"' in for_staff) == (landlock == "absent")
+    assert (tmp_path / "source/kit/autograder_content/solutions").stat().st_mode & 0o777 == 0o700
+
+
+@linux
+@pytest.mark.parametrize(
+    ("python", "status"),
+    [(PYTHON, "unreadable"), ("#!/bin/sh\nkill -9 $$\n", "grader_error")],
+    ids=["pdf", "killed"],
+)
+def test_what_was_not_graded_does_not_look_like_a_zero(submit, python, status):
+    results, _ = submit({"hw.pdf": "%PDF"}, python)
+    assert results["output"].startswith("NOT GRADED")
+    assert results["extra_data"] == {"status": status}
