@@ -37,6 +37,16 @@ def test_growing_memory_is_stopped(run_local):
     assert kind(outcome) == "memory-limit"
 
 
+def test_a_function_that_plots_opens_no_window_and_leaves_no_figure(run_local, monkeypatch):
+    from matplotlib import pyplot
+
+    monkeypatch.setattr(pyplot, "show", blocking := lambda: pytest.fail("a window was opened"))
+    before = pyplot.get_fignums()
+    source = "import matplotlib.pyplot as plt\ndef f():\n    plt.figure()\n    plt.show()"
+    assert run_local(source, [Call("f", ())])[0].failure is None
+    assert (pyplot.get_fignums(), pyplot.show) == (before, blocking)
+
+
 def test_someone_in_a_debugger_is_not_hurried():
     script = """
 from autograder.base.calls import Call
