@@ -23,7 +23,8 @@ _SETUP = """
     PRAGMA synchronous = NORMAL;
     BEGIN EXCLUSIVE;
     CREATE TABLE IF NOT EXISTS settings (name PRIMARY KEY, value);
-    CREATE TABLE IF NOT EXISTS entries (student PRIMARY KEY, page, work, grader, origin, lms);
+    CREATE TABLE IF NOT EXISTS entries
+        (student PRIMARY KEY, page, work, grader, shown, origin, lms);
     CREATE TABLE IF NOT EXISTS results (student PRIMARY KEY, result);
     CREATE TABLE IF NOT EXISTS written (name, digest, PRIMARY KEY (name, digest));
     COMMIT;
@@ -36,6 +37,7 @@ class Entry:
     page: str  # The name of their file under feedback/. It is theirs before it is written.
     work: str = ""  # A digest of what was graded. Empty where it should be tried again.
     grader: str = ""  # A digest of what graded it.
+    shown: str = ""  # In a course, a digest of the page, which manual marks change too.
     origin: str = ""  # The folder or the LMS that the work came from.
     lms: str = ""
 
@@ -85,7 +87,7 @@ class Journal:
     def enter(self, entries: Iterable[Entry]) -> None:
         with self._database:
             self._database.executemany(
-                "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", map(astuple, entries)
+                "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", map(astuple, entries)
             )
 
     def record(self, entry: Entry, encoded_result: str) -> None:

@@ -14,16 +14,18 @@ OUTPUTS = (RESULTS, GRADES, INDEX)  # Of every run.
 FEEDBACK = "feedback"
 
 
-def _digest_of(path: Path) -> str | None:
+def digest_of(path: Path) -> str | None:
     try:
         return hashlib.sha256(path.read_bytes()).hexdigest()
     except FileNotFoundError:
         return None
 
 
-def write_if_changed(path: Path, text: str, mode: int = 0o666) -> None:
-    if _digest_of(path) != _digest(text):
+def write_if_changed(path: Path, text: str, mode: int = 0o666) -> str:
+    """Returns the digest of the file."""
+    if digest_of(path) != (digest := _digest(text)):
         write_atomically(path, text, mode)
+    return digest
 
 
 def _digest(text: str) -> str:
@@ -62,7 +64,7 @@ class OutFolder:
         notes = []
         for name in names:
             path = self.path / name
-            if _digest_of(path) not in (None, *self._journal.versions(name)):
+            if digest_of(path) not in (None, *self._journal.versions(name)):
                 namer = Namer(other.name for other in self.path.iterdir())
                 kept = namer.claim(f"{path.stem}-edited", path.suffix)
                 path.rename(self.path / kept)
