@@ -12,6 +12,7 @@ from autograder.derivations.syntax import Chain, Node, Span, UnclearError
 from autograder.derivations.tokens import Token, tokenize
 
 _JOINS = ("RELATION", "PLUS", "MINUS", "TIMES", "ODOT", "SLASH")
+_BRACES = (r"\{", r"\}", r"\lbrace", r"\rbrace")
 _BREAKS = ("ROW", "GAP", "COMMA", "PROSE")
 
 Piece = list[Token]
@@ -35,6 +36,25 @@ def _relates(piece: Piece) -> bool:
     return len(list(_split(piece, ["RELATION"]))) > 1
 
 
+def _paired(tokens: Piece) -> Piece:
+    """A lone brace only groups lines. Another lone bracket must not hide the `=` after it."""
+    opened, lone = [], set()
+    for at, token in enumerate(tokens):
+        if token.kind in OPENERS:
+            opened.append(at)
+        elif token.kind in CLOSERS and opened:
+            opened.pop()
+        elif token.kind in CLOSERS:
+            lone.add(at)
+    lone.update(opened)
+    return [
+        Token("PROSE" if token.text in _BRACES else "LONE", token.text, token.span)
+        if at in lone
+        else token
+        for at, token in enumerate(tokens)
+    ]
+
+
 def _unwrapped(tokens: Piece) -> Piece:
     """Drop braces and tables that only lay out whole equations."""
     kept, opened = list(tokens), []
@@ -44,12 +64,10 @@ def _unwrapped(tokens: Piece) -> Piece:
         elif token.kind in CLOSERS and opened:
             start = opened.pop()
             before = tokens[start - 1] if start else None
-            alone = not before or before.kind in (*_BREAKS, "AMPERSAND") or before.text == r"\{"
+            alone = not before or before.kind in (*_BREAKS, "AMPERSAND")
             if (alone and _relates(kept[start + 1 : at])) or (start + 1 == at and alone):
                 for edge in (start, at):
                     kept[edge] = Token("PROSE", "", tokens[edge].span)
-                if before and before.text == r"\{":
-                    kept[start - 1] = Token("PROSE", "", before.span)
     empty = {at for at, pair in enumerate(pairwise(kept)) if [t.text for t in pair] == ["{", "}"]}
     return [token for at, token in enumerate(kept) if not {at, at - 1} & empty]
 
@@ -67,7 +85,7 @@ def _pieces(tokens: Piece) -> list[tuple[int, Piece]]:
     """Each statement of a formula, with the row on which it starts."""
     pieces: list[tuple[int, Piece]] = []
     row, parted = 0, True
-    for cut, run in _split(_unwrapped(tokens), _BREAKS):
+    for cut, run in _split(_unwrapped(_paired(tokens)), _BREAKS):
         row += bool(cut and cut.kind == "ROW")
         parted = parted or bool(cut and cut.kind in ("COMMA", "PROSE"))
         piece = [token for _, part in _split(run, ["AMPERSAND"]) for token in part]
@@ -91,7 +109,14 @@ def _chain(piece: Piece) -> Chain:
     span = piece[0].span.to(piece[-1].span)
     runs = list(_split(piece, ["RELATION"]))
     relations = [Node("relation", text=cut.text, span=cut.span) for cut, _ in runs if cut]
-    return Chain([parse(run, cut.span if cut else span) for cut, run in runs], relations, span)
+    sides = [parse(run, cut.span if cut else span) for cut, run in runs]
+    if not relations and sides[0].kind == "unread" and any(token.text == "=" for token in piece):
+        return _unread(sides[0], span)  # a slip in the brackets may have swallowed the `=`
+    return Chain(sides, relations, span)
+
+
+def _unread(side: Node, span: Span) -> Chain:
+    return Chain([side, side], [Node("relation", text="=", span=span)], span)
 
 
 def read(formulas: Sequence[Formula]) -> list[Chain]:
@@ -102,9 +127,7 @@ def read(formulas: Sequence[Formula]) -> list[Chain]:
         try:
             pieces = _pieces(tokenize(formula.span))
         except UnclearError as error:
-            unread = Node("unread", text=str(error), span=error.span)
-            sign = Node("relation", text="=", span=formula.span)
-            chains.append(Chain([unread, unread], [sign], formula.span))
+            chains.append(_unread(Node("unread", text=str(error), span=error.span), formula.span))
             continue
         claims = formula.displayed or any(_relates(piece) for _, piece in pieces)
         if not claims and not precedes(Cue.OBJECTIVE, formula.span):

@@ -14,6 +14,7 @@ from autograder.derivations.story import Story
 from autograder.derivations.syntax import Node, Passage, UnclearError, symbol
 
 MAX_CHARACTERS = 1_000_000
+MAX_FORMULAS = 5_000
 MAX_RELATIONS = 2_000
 
 
@@ -31,6 +32,8 @@ def check(passages: Sequence[Passage]) -> Report:
                 declared |= symbols.declared(body)
             except UnclearError as error:
                 unread.append(Step(body, body.text, verdicts.unclear(str(error), error.span)))
+    if len(found) > MAX_FORMULAS:
+        raise KitError(f"The text has more than {MAX_FORMULAS:,} formulas. Check it in parts.")
     if unread:  # Every verdict could rest on a symbol that was meant differently.
         return Report(tuple(unread), ())
     every = chains.read(found)

@@ -9,7 +9,7 @@ from autograder.derivations.syntax import Span
 _SIGNS = {Verdict.RIGHT: "✓", Verdict.CONDITION: "✓", Verdict.WRONG: "✗", Verdict.UNCHECKABLE: "?"}
 # Mid-tones, and only on borders and tints: the text keeps the colour that the theme gives it.
 _COLOURS = {"✓": "#2da44e", "✗": "#e5534b", "?": "#c69026", "": "#8b949e"}
-_CONTEXT = 36
+_CONTEXT = 50
 _LONGEST = 240
 
 
@@ -20,9 +20,10 @@ def _shortened(text: str) -> str:
 def _around(mark: Span) -> tuple[str, str, str]:
     """The marked text, with some of its line on either side."""
     text = mark.passage.text
-    before = text[max(mark.start - _CONTEXT, 0) : mark.start].rpartition("\n")[2]
-    after = text[mark.end : mark.end + _CONTEXT].partition("\n")[0]
-    return before.lstrip().replace("\t", " "), _shortened(mark.text), after
+    before = text[text.rfind("\n", 0, mark.start) + 1 : mark.start].lstrip().replace("\t", " ")
+    after = text[mark.end : mark.end + _CONTEXT + 1].partition("\n")[0]
+    before = "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:]
+    return before, _shortened(mark.text), after[:_CONTEXT] + "…" * (len(after) > _CONTEXT)
 
 
 def _example(step: Step, report: Report) -> tuple[str, ...]:

@@ -142,9 +142,8 @@ def parse(tokens: list[Token], near: Span) -> Node:
     except UnexpectedInput as error:
         token = getattr(error, "token").value  # noqa: B009
         if isinstance(token, Token):
-            return Node(
-                "unread", text=f"`{token.span.text}` is not understood here", span=token.span
-            )
+            fault = "has no partner" if token.kind == "LONE" else "is not understood here"
+            return Node("unread", text=f"`{token.span.text}` {fault}", span=token.span)
         problem = "something is missing at the end, or a bracket is not closed"
         return Node("unread", text=problem, span=tokens[-1].span if tokens else near)
     except UnclearError as error:

@@ -23,6 +23,7 @@ def settle(sides: Sequence[Node], vectors: Collection[str], data: Collection[str
 
     Afterwards a feature is `index(x, nothing, j)`, and a bare `x` is always one example.
     """
+    sides = _k_as_index(sides)
     rows = _subscripts(sides, ("y", "y\u0302"))
     on_weights = _subscripts(sides, vectors) - rows
     rows |= {
@@ -49,6 +50,24 @@ def settle(sides: Sequence[Node], vectors: Collection[str], data: Collection[str
     if any(uses_all_rows(side) for side in settled):
         return [side.rewrite(_whole_data) for side in settled]
     return settled
+
+
+def _k_as_index(sides: Sequence[Node]) -> Sequence[Node]:
+    """A text may count steps with k in one formula, and features with it in another."""
+    nodes = [node for side in sides for node in side.walk()]
+    times = {node.text for node in nodes if node.kind == "timed"}
+    is_index = any(node.kind == "sum" and node.text == "k" for node in nodes)
+    if times != {"k"} or not (is_index or any("k" in side.names for side in sides)):
+        return sides
+
+    def rule(node: Node) -> Node | None:
+        return (
+            Node("index", (*node.args, symbol("k")), span=node.span)
+            if node.kind == "timed"
+            else None
+        )
+
+    return [side.rewrite(rule) for side in sides]
 
 
 def _whole_data(node: Node) -> Node | None:

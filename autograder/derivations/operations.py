@@ -38,6 +38,12 @@ def _each(node: Node, scope: Scope) -> Iterator[Scope]:
 
 
 def _sum(node: Node, scope: Scope) -> Value:
+    if node.text not in node.args[0].names:  # with no index, a sum adds up a vector's entries
+        value = evaluate(node.args[0], replace(scope, by_entry=True))
+        if size(value) == (scope.world.rows, 1):
+            return duals.total(value)
+        if size(value) != SCALAR:
+            raise UnclearError("say what this sums over, with an index", node.span)
     terms = [evaluate(node.args[0], each) for each in _each(node, scope)]
     return reduce(duals.add, terms) if terms else constant(0)
 

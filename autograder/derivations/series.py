@@ -49,12 +49,12 @@ def summed(lower: Sequence[Node], upper: Node, body: Node, sign: Node) -> Node:
             raise UnclearError("these limits are not understood", item.span)
     if not letters:
         free = free_indices(body)
+        if not free and not body.has("index") and body.names <= {"w", "θ", "β", "λ"}:
+            return Node("function", (body,), "sum", span)
         letters = ["i"] if "i" in free or not free else free[:1]
     for letter in dict.fromkeys(letters):
         if letter == "i" and letter not in free_indices(body):
             body = _by_row(body, letter)
-        if letter not in body.names and NOTHING in (upper, first) and body.names:
-            return Node("function", (body,), "sum", span)
         body = Node("sum", (body, first, upper, skipped), letter, span)
     return body
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +74,9 @@ class Node:
     def has(self, *kinds: str) -> bool:
         return any(node.kind in kinds for node in self.walk())
 
-    @property
-    def names(self) -> set[str]:
-        return {node.text for node in self.walk() if node.kind in ("symbol", "call")}
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(node.text for node in self.walk() if node.kind in ("symbol", "call"))
 
     @property
     def base(self) -> "Node":

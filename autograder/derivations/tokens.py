@@ -15,7 +15,7 @@ _RAW = re.compile(
     r"|\\(?:operatorname|tag|hspace)\*|\\[A-Za-z]+|\\.|%[^\n]*|\n[ \t]*>"
     r"|&(?:amp|lt|gt);|\.\.\.|:=|[<>!=]=|=>"
     rf"|(?:{'|'.join(sorted(words.BARE_WORDS, key=len, reverse=True))})(?![a-z])"
-    r"|[A-Za-z]{4,}(?<=[a-z]{4})|\S",
+    r"|[A-Za-z]{4,30}(?<=[a-z]{4})|\S",
     re.DOTALL,
 )
 _RAISED = dict(zip("²³ᵀ", "23T", strict=True))
@@ -65,6 +65,8 @@ class _Reader:
                 before = tokens[-1] if tokens else token
                 if (before.text, token.text) in (("arg", "min"), ("arg", "max"), (":", "=")):
                     token = Token(token.kind, before.text + token.text, tokens.pop().span)
+                if (before.text, token.text) == (r"\{", "array"):
+                    token = Token("CASES", token.text, tokens.pop().span)
                 tokens.append(token)
         return tokens
 
