@@ -19,6 +19,17 @@ def wrong(solved):
     return solved + "\n\ndef predict(X, params):\n    return X @ params['w']\n"
 
 
+@pytest.fixture(scope="session")
+def telltale(solved):
+    """Says SAW on the larger inputs that only hidden checks have."""
+    return solved + (
+        "\n\ndef predict(X, params):\n"
+        "    if len(X) > 20:\n"
+        "        raise ValueError('saw '.upper() + str(X[0]))\n"
+        "    return X @ params['w'] + params['b']\n"
+    )
+
+
 @pytest.fixture
 def write(tmp_path):
     """Writes {relative name: text} into a folder, and gives the folder."""

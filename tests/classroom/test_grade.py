@@ -52,13 +52,14 @@ def published(out, read=lambda path: path.read_bytes()):
     return {path.relative_to(out).as_posix(): read(path) for path in paths}
 
 
-def test_the_files_of_a_run(grade, out):
-    report = grade()
+def test_the_files_of_a_run(grade, write, telltale, out):
+    write("class", {"bob.py": telltale})
+    grade()
     document = results(out)
     assert (document["format"], document["assignment"]) == (1, "01_diabetes")
     assert document["confinement"]["confined"] == CONFINED
     ann, bob, cy = document["submissions"]
-    assert ann["score"] == 100 > bob["score"] > 0
+    assert ann["score"] == 100 > bob["score"] >= 90
     assert [name for name, f in bob["functions"].items() if f["status"] != "passed"] == ["predict"]
     assert (cy["status"], cy["score"]) == ("unreadable", None)
     with (out / "grades.csv").open(encoding="utf-8-sig") as file:
@@ -66,7 +67,7 @@ def test_the_files_of_a_run(grade, out):
     page = (out / "feedback/bob.html").read_text(encoding="utf-8")
     assert "predict" in page
     assert str(document["seed"]) not in page
-    assert all(f.staff_note not in page for f in report.results[1].functions if f.staff_note)
+    assert [name for name, data in published(out).items() if b"SAW [" in data] == ["index.html"]
 
 
 def test_a_second_run_regrades_and_rewrites_only_what_changed(grade, folder, out, solved):

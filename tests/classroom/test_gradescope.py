@@ -96,6 +96,13 @@ def test_work_is_graded_confined_under_the_instructors_settings(submit, solved, 
 
 
 @linux
+def test_hidden_inputs_reach_staff_only(submit, telltale):
+    results, for_staff = submit({"hw.py": telltale})
+    assert "SAW [" in for_staff
+    assert "SAW [" not in json.dumps(results)
+
+
+@linux
 @pytest.mark.parametrize(
     ("python", "status"),
     [(PYTHON, "unreadable"), ("#!/bin/sh\nkill -9 $$\n", "grader_error")],
