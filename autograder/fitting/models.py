@@ -67,7 +67,7 @@ class Problem:
     def curvatures(self) -> Floats:
         """Of the loss along its principal directions. They decide which rates converge."""
         design = np.insert(self._scaled.X, 0, 1.0, axis=1)
-        sizes: Floats = np.linalg.svd(design, compute_uv=False)
+        sizes: Floats = np.linalg.svd(design, compute_uv=False).astype(float)
         return np.maximum(sizes**2 * 2 * self.method.loss_per_mse / len(design), 1e-100)
 
     @cached_property

@@ -1,5 +1,6 @@
 """Whole lessons, from top to bottom."""
 
+import re
 from functools import wraps
 
 import matplotlib as mpl
@@ -40,9 +41,9 @@ def test_the_solved_notebook_runs_in_a_kernel(name, tmp_path, monkeypatch):
         assert all(output.get("name") != "stderr" for output in cell.outputs), cell.outputs
         assert sum("image/png" in data for data in shown) >= cell.source.count("plt.show()")
         if cell.id.startswith("check-"):
-            assert "passed" in said, said
+            assert "passed" in said.splitlines()[0], said
         if cell.source.startswith("autograder.derive("):
-            assert "right" in said, said
+            assert re.search(r"All \d+ steps are right|The step is right", said), said
         printed += "".join(output.get("text", "") for output in cell.outputs)
     for line in PRINTED.get(name, []):
         assert line in printed
