@@ -71,7 +71,9 @@ def interpret(chains: Sequence[Chain], declared: Mapping[str, Kind]) -> Glossary
         chain.sides = [_read(interpreter, side) for side in chain.sides]
 
     _find_slope(chains)
-    kinds |= implied.kinds(chains, list(_nodes(chains)), {*kinds, *defined}, defined) | declared
+    kinds |= implied.kinds(chains, list(_nodes(chains)), {*kinds, *defined}, defined) | dict(
+        declared
+    )
     matrices = [name for name, kind in kinds.items() if kind.columns == "d" and name.isupper()]
     rows = {name.lower(): name for name in matrices if name.lower() not in {*kinds, *defined, "x"}}
     rewrite_all(chains, lambda node: _row_of_matrix(node, rows))

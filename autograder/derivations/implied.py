@@ -67,6 +67,10 @@ def _by_position(node: Node) -> Iterator[tuple[str, Kind]]:
     name = unstarred(node.base.text)
     if node.kind == "index" and name in ("a", "b", "c") and node.args[1:] == (ONE,):
         yield name, WEIGHTS
+    if node.kind == "sum" and node.names & {"θ", "β"}:
+        entries = {Node("index", (symbol(name), symbol(node.text))) for name in "wy"}
+        if entries <= set(node.walk()):  # beside other parameters, w_i weighs row i
+            yield "w", Kind("m", traits=POSITIVE.traits)
     if node.kind == "multiply":
         left, right = node.args
         if left.is_symbol("X") and right.is_symbol("b"):

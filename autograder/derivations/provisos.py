@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from autograder.derivations.scripts import peel
+from autograder.derivations.scripts import peel, spelling
 from autograder.derivations.syntax import Chain
 from autograder.derivations.vocabulary import HAT
 
@@ -15,12 +15,13 @@ _CARRIES_ON = re.compile(r"[.:*\s]*\b(Then|So|Here|In (this|that) case)\b")
 
 
 def is_proviso(chain: Chain) -> bool:
-    """A comparison such as `w > 0`, or a setting such as `j = 0`."""
+    """A comparison such as `w > 0`, or a setting such as `j = 0` or `X^T X = I`."""
     signs = [relation.text for relation in chain.relations]
     if signs == ["="]:
         name = peel(chain.sides[0])
         is_plain = bool(name.name) and not name.above and HAT not in name.accents
-        return is_plain and chain.sides[1].kind == "number"
+        is_orthogonal = spelling(chain.sides[1]) in ("I", "mI", "nI", "NI")
+        return is_orthogonal or (is_plain and chain.sides[1].kind == "number")
     return bool(signs) and all(sign in COMPARISONS for sign in signs)
 
 

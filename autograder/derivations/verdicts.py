@@ -137,7 +137,8 @@ def _doubts(outcome: Outcome, setting: Setting) -> Iterator[str]:
         and precedes(Cue.ABSORBED, setting.chain.span)
     ):
         yield "the loss still has its `b`. Write the loss again without it"
-    vectors = [{unstarred(n) for n in context.names(side)} & {"w", "θ", "β"} for side in written]
+    weights = {"w", "θ", "β"} & context.glossary.having("parameter")
+    vectors = [{unstarred(name) for name in context.names(side)} & weights for side in written]
     if all(vectors) and not vectors[0] & vectors[1]:
         yield f"nothing says how `{min(vectors[0])}` and `{min(vectors[1])}` are related"
     if len({name for name in context.names(*written) if re.search(r"\*.", name)}) > 1:
