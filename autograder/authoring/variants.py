@@ -16,7 +16,8 @@ class Variant:
     name: str
     function: str  # The exercise that it replaces.
     mistake: str  # Its id, or empty for a right answer.
-    script: str
+    code: str
+    script: str  # The solved lesson with that code in it.
 
 
 def as_variant(function: Any, solved: str) -> Variant:
@@ -27,7 +28,8 @@ def as_variant(function: Any, solved: str) -> Variant:
         right = "\n".join(solved.split("\n")[_function_lines(solved)[exercise]])
         code = f"{right.replace(f'def {exercise}(', f'def first_{exercise}(')}\n\n\n{wrapped}"
     code = code.replace(f"def {function.__name__}(", f"def {exercise}(")
-    return Variant(function.__name__, exercise, function.tag.id, substitute(solved, exercise, code))
+    script = substitute(solved, exercise, code)
+    return Variant(function.__name__, exercise, function.tag.id, code, script)
 
 
 def substitute(script: str, function: str, code: str) -> str:

@@ -35,7 +35,7 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
     if stale := outdated(project.home(name) / "assignments" / name, files):
         proof.problems.append(f"Out of date: {', '.join(stale)}. Run `autograder build`.")
         return proof
-    solutions = [Variant("the solution", f, "", source.solved_script()) for f in source.reference]
+    solutions = [Variant("the solution", f, "", "", source.solved_script()) for f in source.reference]
     variants = [*solutions, *source.variants]
     proof.mistakes = sum(bool(variant.mistake) for variant in source.variants)
     proof.alternatives = len(source.variants) - proof.mistakes

@@ -33,9 +33,8 @@ def cli() -> None:
 
 def main() -> None:
     """Exit with 0 when done, 1 when the learner's work is wrong, 2 when the job was not done."""
-    if sys.argv[1:2] != ["fit"]:
-        # Graded arrays are tiny: a pool of BLAS threads only costs time to start.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrays here are small, or factored in small blocks: a pool of BLAS threads only costs time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         sys.exit(cli.main(prog_name="autograder", standalone_mode=False))

@@ -1,7 +1,6 @@
 """`autograder fit`"""
 
 import json
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -57,8 +56,6 @@ def command(
 
     It scales the features, descends, compares with the closed form, cross-validates and predicts.
     """
-    # Before numpy loads. A large table is factored in small blocks, which threads only slow down.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from autograder.fitting import printing
     from autograder.fitting.analysis import Options, analyse
     from autograder.fitting.arguments import column_names, point

@@ -1,0 +1,1 @@
+"""Times the kit beside its peers: nox -s benchmark."""

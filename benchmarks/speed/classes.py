@@ -1,0 +1,91 @@
+"""What an instructor runs."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+from autograder.authoring.lesson import stem
+from autograder.authoring.project import Project
+from benchmarks.speed.baseline import NAME, Baseline
+from benchmarks.speed.measuring import Cost, measure
+from benchmarks.speed.students import hand_in
+from benchmarks.speed.table import ratio, row
+
+
+def courses(project: Project, folder: Path, baseline: Baseline, students: int) -> None:
+    measure(["autograder", "course", "blank"], cwd=folder)
+
+    def course_of(count: int, label: str) -> Path:
+        course = Path(shutil.copytree(folder / "blank", folder / label))
+        released = course / "release" / NAME / "diabetes.ipynb"
+        pattern = f"{course}/submitted/{{student}}/{NAME}/diabetes.ipynb"
+        hand_in(project, NAME, count, released, pattern)
+        return course
+
+    grade: list[object] = ["autograder", "grade", NAME, "--course", "."]
+    plain, split = baseline.with_feedback(students), baseline.on_two_cores(students)
+    row(f"nbgrader `autograde` and `generate_feedback`, {students:,} (extended)", plain)
+    row("The same, split over two cores (extended)", split)
+    course = course_of(students, "large")
+    ours = measure(grade, cwd=course)
+    both = f"{ratio(plain, ours)}; {ratio(split, ours)} the split run"
+    row(f"`grade --course`, {students:,}", ours, both, "50x")
+    _change_one(next(course.glob("submitted/*/*/*.ipynb")))
+    again = measure(grade, cwd=course)
+    row("The same again, with one changed", again, f"{ratio(again, ours)} the time", "0.1x")
+    ours = measure(grade, cwd=course_of(30, "small"))
+    row("`grade --course`, 30", ours, ratio(baseline.with_feedback(30), ours), "8x")
+    count = students // 10
+    ours = measure(["nbgrader", "autograde", NAME], cwd=course_of(count, "stock"))
+    what = f"`nbgrader autograde` with our config, {count}"
+    row(what, ours, ratio(baseline.autograde(count), ours), "4x")
+
+
+def folders(project: Project, folder: Path, students: int) -> None:
+    handed_in = _folder_of(project, NAME, students, folder)
+    first = _grade(NAME, handed_in, students)
+    row(f"`grade`, a folder of {students:,}", first)
+    _change_one(next(handed_in.iterdir()))
+    again = _grade(NAME, handed_in, students)
+    row("The same again, with one changed", again, f"{ratio(again, first)} the time", "0.1x")
+    large = _grade(NAME, _folder_of(project, NAME, 10 * students, folder), 10 * students)
+    what = f"`grade`, a folder of {10 * students:,}"
+    row(what, large, f"{ratio(large, first)} the time", "11x, 1000 MB")
+
+
+def other_routes(project: Project, folder: Path, students: int) -> None:
+    for name in project.names():
+        handed_in = _folder_of(project, name, students, folder)
+        row(f"`grade {name}`, {students}", _grade(name, handed_in, students))
+    download, roster = folder / "submissions.zip", folder / "roster.csv"
+    lines = ["Student,ID,Section,Regression (1)"]
+    with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
+        for id, path in enumerate(sorted((folder / f"{NAME}-{students}").iterdir()), start=1000):
+            archive.write(path, f"{path.stem}_{id}_{id + 50000}_diabetes.ipynb")
+            lines.append(f"{path.stem},{id},A,")
+    roster.write_text("\n".join(lines))
+    canvas = _grade(NAME, download, students, "--roster", roster)
+    row(f"`grade`, a Canvas download of {students} with its roster", canvas)
+
+
+def _folder_of(project: Project, name: str, students: int, parent: Path) -> Path:
+    folder, released = parent / f"{name}-{students}", project.handout(name) / f"{stem(name)}.ipynb"
+    hand_in(project, name, students, released, f"{folder}/{{student}}.ipynb")
+    return folder
+
+
+def _grade(name: str, path: Path, students: int, *more: object) -> Cost:
+    out = path.with_name(f"{path.name}-results")
+    cost = measure(["autograder", "grade", name, path, "--out", out, *more], cwd=path.parent)
+    results = json.loads((out / "results.json").read_bytes())["submissions"]
+    # A fast run proves nothing unless it graded everyone, and told right from wrong.
+    full = sum(result["score"] == result["max_score"] for result in results)
+    if len(results) != students or abs(full - students / 2) > 1:
+        raise RuntimeError(f"{len(results)} of {students} were graded, and {full} are right.")
+    return cost
+
+
+def _change_one(notebook: Path) -> None:
+    text = notebook.read_text(encoding="utf-8")
+    notebook.write_text(text.replace("return ", "return  "), encoding="utf-8")

@@ -1,0 +1,115 @@
+"""What a learner runs."""
+
+import json
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+from autograder.authoring.project import Project
+from autograder.authoring.variants import substitute
+from benchmarks.speed.baseline import NAME, Baseline
+from benchmarks.speed.measuring import BIN, Cost, measure, typical
+from benchmarks.speed.students import answers
+from benchmarks.speed.table import ratio, row
+
+ROUNDS = 7
+IN_A_SESSION = """
+import contextlib, io, json, linecache, sys, time
+import numpy as np, autograder
+ASSIGNMENT, seconds = sys.argv[1], []
+for at, student in enumerate(json.load(sys.stdin)):
+    for name, code in student.items():
+        file = f"<cell {at} {name}>"
+        linecache.cache[file] = (len(code), None, code.splitlines(True), file)
+        exec(compile(code, file, "exec"))
+    for name in student:
+        start = time.perf_counter()
+        with contextlib.redirect_stdout(io.StringIO()):
+            autograder.check(globals()[name])
+        seconds.append(time.perf_counter() - start)
+print(json.dumps(seconds))
+"""
+STEP = r"\frac{\partial L}{\partial w} = \frac{%d}{%d m} X^T (Xw + b - y)"
+SUM = r"\frac{\partial L}{\partial b} = \frac{%d}{%d m} \sum_{i=1}^m (w^T x_i + b - y_i)"
+
+
+def checks(project: Project, folder: Path, baseline: Baseline) -> None:
+    measure(["autograder", "init", "workspace"], cwd=folder)
+    work = folder / "workspace" / "assignments" / NAME
+    (bare := folder / "bare").mkdir()
+    (bare / "test_one.py").write_text("import numpy\n\n\ndef test_one():\n    assert numpy.pi\n")
+    validate = typical(["nbgrader", "validate", "diabetes.ipynb"], baseline.submission, 3)
+    row("`nbgrader validate`", validate)
+    one_test = typical(["pytest"], bare, ROUNDS)
+    row("pytest, one test that imports numpy", one_test)
+    scripts = [_script(project, code) for code in answers(project, NAME, 20)]
+    for label, chosen in (("solved", scripts[0::2]), ("with a mistake", scripts[1::2])):
+        check, tests = (
+            _median_over(chosen, work, command) for command in (["autograder", "check"], ["pytest"])
+        )
+        row(f"`autograder check`, {label}", check, ratio(validate, check), "12x")
+        row(f"A student's `pytest`, {label}", tests, f"{ratio(tests, one_test)} the time", "1.5x")
+    _spread("`check(function)`", _in_a_session(project, work), "0.05 s")
+    _spread("Save to verdict in `--watch`", _watch(work, scripts), "0.2 s")
+
+
+def derivation(folder: Path) -> None:
+    steps = [form % (2 * n, n) for n in range(1, 16) for form in (STEP, SUM)]
+    formulas = [r"L = \frac{1}{m} \|Xw + b - y\|^2", *steps]
+    (folder / "notes.md").write_text("".join(f"$${formula}$$\n\n" for formula in formulas))
+    measure(["autograder", "derive", "notes.md"], cwd=folder)
+    row(
+        "`derive`, 30 steps",
+        typical(["autograder", "derive", "notes.md"], folder, ROUNDS),
+        "",
+        "0.5 s",
+    )
+
+
+def _script(project: Project, code: dict[str, str]) -> str:
+    script = project.source(NAME).solved_script()
+    for function, text in code.items():
+        script = substitute(script, function, text)
+    return script
+
+
+def _median_over(scripts: list[str], work: Path, command: list[str]) -> Cost:
+    costs = []
+    for script in scripts:
+        (work / "diabetes.py").write_text(script, encoding="utf-8")
+        costs.append(typical([*command], work, 1))
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
+
+
+def _spread(what: str, seconds: list[float], target: str) -> None:
+    slow = statistics.quantiles(seconds, n=20)[-1]
+    result = f"95% within {slow:.3f} s; the first {seconds[0]:.3f} s"
+    row(f"{what}, median of {len(seconds)}", Cost(statistics.median(seconds)), result, target)
+
+
+def _in_a_session(project: Project, work: Path) -> list[float]:
+    students = json.dumps(list(answers(project, NAME, 40)))
+    command = [str(BIN / "python"), "-c", IN_A_SESSION, NAME]
+    output = subprocess.run(
+        command, input=students, cwd=work, capture_output=True, text=True, check=True
+    )
+    seconds: list[float] = json.loads(output.stdout.splitlines()[-1])
+    return seconds
+
+
+def _watch(work: Path, scripts: list[str]) -> list[float]:
+    command, seconds = [str(BIN / "autograder"), "check", "--watch"], []
+    with subprocess.Popen(command, cwd=work, stdout=subprocess.PIPE, text=True) as watcher:
+        verdicts = (line for line in watcher.stdout or () if "Score:" in line)
+        try:
+            next(verdicts)
+            for script in scripts:
+                time.sleep(0.5)
+                start = time.perf_counter()
+                (work / "diabetes.py").write_text(script, encoding="utf-8")
+                next(verdicts)
+                seconds.append(time.perf_counter() - start)
+        finally:
+            watcher.kill()
+    return seconds

@@ -1,0 +1,73 @@
+"""Synthetic students. Every second one is wrong somewhere, and no two share a function's code."""
+
+import ast
+import json
+import random
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from autograder.authoring.lesson import stem
+from autograder.authoring.project import Project
+
+ANSWERS = Path(__file__).parents[1] / "answers"
+WRITTEN = "**Your answer**\n\nDescent had not converged, as the closed form shows."
+
+
+def answers(project: Project, name: str, count: int) -> Iterator[dict[str, str]]:
+    """Each student's code by function: the solution, with one function from the pools."""
+    source = project.source(name)
+    script = source.solved_script()
+    solved = {
+        node.name: ast.get_source_segment(script, node) or ""
+        for node in ast.parse(script).body
+        if isinstance(node, ast.FunctionDef) and node.name in source.reference
+    }
+    pools: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
+    for variant in source.variants:
+        pools[not variant.mistake].append((variant.function, variant.code))
+    for path in sorted(ANSWERS.glob(f"*/{stem(name)}.toml")):
+        for answer in tomllib.loads(path.read_text(encoding="utf-8"))["answer"]:
+            pools[answer["right"]].append((answer["function"], answer["code"]))
+    choices = random.Random(count)
+    for student in range(count):
+        theirs = solved | dict([choices.choice(pools[student % 2 == 0])])
+        yield {f: _renamed(code).replace("_STUDENT", f"_{student}") for f, code in theirs.items()}
+
+
+@cache
+def _renamed(code: str) -> str:
+    """With a suffix on each function's first parameter, so that its code is its own."""
+    tree = ast.parse(code)
+    for function in tree.body:
+        if isinstance(function, ast.FunctionDef) and function.args.args:
+            first = function.args.args[0].arg
+            if re.search(rf"[(,] ?{first}=", code):  # It is passed by keyword somewhere.
+                continue
+            for node in ast.walk(function):
+                for field in ("arg", "id"):
+                    if getattr(node, field, None) == first:
+                        setattr(node, field, f"{first}_STUDENT")
+    return ast.unparse(tree)
+
+
+def filled(released: str, code: dict[str, str]) -> str:
+    notebook: dict[str, Any] = json.loads(released)
+    for cell in notebook["cells"]:
+        if (function := cell["id"].removeprefix("answer-")) in code:
+            cell["source"] = code[function]
+        elif cell["id"] == "written":
+            cell["source"] = WRITTEN
+    return json.dumps(notebook, indent=1)
+
+
+def hand_in(project: Project, name: str, count: int, released: Path, pattern: str) -> None:
+    """Writes notebooks to `pattern`, a path with {student} in it."""
+    blank = released.read_text(encoding="utf-8")
+    for student, code in enumerate(answers(project, name, count)):
+        path = Path(pattern.format(student=f"s{student:05}"))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(filled(blank, code), encoding="utf-8")
