@@ -67,7 +67,7 @@ class Judge(NotebookExporter):
             due = students if autograde.force else course.due(journal, students)
             self._call_hooks(autograde.run_pre_convert_hook, assignment, due)
             course.judge(journal, due)
-            recorded = course.record(journal, students, autograde.coursedir)
+            recorded = course.record(journal, students, autograde)
             self._call_hooks(autograde.run_post_convert_hook, assignment, due)
         for result in recorded.results:
             if result.score is None:

@@ -10,6 +10,7 @@ from nbgrader.plugins import ExportPlugin
 from autograder.authoring.project import Project
 from autograder.base.errors import KitError
 from autograder.base.files import write_atomically
+from autograder.classroom.course.configuration import Configuration
 from autograder.classroom.course.folders import Assignment
 from autograder.classroom.course.gradebook import Book
 from autograder.classroom.course.grading import outdated
@@ -47,9 +48,9 @@ class Export(ExportPlugin):  # type: ignore[misc]
         self.log.info("Exported grades to %s", path)
 
     def _rows(self, gradebook: Any, entered: Any) -> Iterator[dict[str, Any]]:
-        directory = self.parent.coursedir
-        assignment = Assignment(Path(directory.root), entered.name)
-        book, waiting = Book(gradebook, directory, entered.name), set()
+        settings = Configuration.of(self.parent)
+        assignment = Assignment(Path(settings.directory.root), entered.name)
+        book, waiting = Book(gradebook, settings, entered.name), set()
         if entered.name in Project(assignment.root).names() and assignment.students():
             book.apply_late_penalties()  # Marks or extensions may have been given since grading.
             gradebook.db.commit()

@@ -10,18 +10,17 @@ from autograder.running.reading import files
 
 def whole_files(handin: Handin) -> dict[str, bytes]:
     """As `Handin.load`, with those too. Where they are damaged or too large, they stay empty."""
-    found = dict(handin.load())
+    if all((found := dict(handin.load())).values()):
+        return found
     for part in handin.parts:
-        if all(found.values()):
-            break
-        prefix = f"{part.folder}/" if part.folder else ""
+        loaded, everything = part.load(), {}
         with suppress(UnreadableError, NotImplementedError, *files._DAMAGED):
-            names, everything = list(part.load()), _everything(part)
-            for name in (name for name in names if not files._worth_reading(name)):
-                if len(names) == len(everything) == 1:  # It may have got its own name back.
-                    (found[name],) = everything.values()
-                else:
-                    found[name] = everything.get(name.removeprefix(prefix), b"")
+            everything = _everything(part)
+        for name, data in loaded.items():
+            inner = name.removeprefix(f"{part.folder}/") if part.folder else name
+            if len(loaded) == len(everything) == 1:  # It may have got its own name back.
+                (inner,) = everything
+            found[name] = data or everything.get(inner, b"")
     return found
 
 

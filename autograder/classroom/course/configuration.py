@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.coursedir import CourseDirectory
@@ -11,14 +12,24 @@ from autograder.base.errors import KitError
 from autograder.classroom.course.folders import AUTOGRADED, CONFIG, FEEDBACK, RELEASE, SUBMITTED
 
 
-def load_directory(root: Path) -> CourseDirectory:
-    """Its `config` holds every setting: the course's, then the user's, then the system's."""
+class Configuration(NamedTuple):
+    directory: CourseDirectory
+    config: Config  # In nbgrader's own commands, `directory.config` is from before any was read.
+
+    @classmethod
+    def of(cls, command: Any) -> "Configuration":
+        """That of one of nbgrader's applications or converters."""
+        return cls(command.coursedir, command.config)
+
+
+def load_configuration(root: Path) -> Configuration:
+    """The course's settings come first, then the user's, then the system's."""
     if str(root) not in sys.path:
         sys.path.append(str(root))  # A plugin for late penalties may lie in the course.
     reader = Application(raise_config_file_errors=True)
     try:
         reader.load_config_file(CONFIG, path=[str(root), *jupyter_config_path()])
-        return CourseDirectory(config=Config(reader.config), root=str(root))
+        return Configuration(CourseDirectory(config=reader.config, root=str(root)), reader.config)
     except Exception as error:
         raise KitError(f"{root / CONFIG} fails: {type(error).__name__}: {error}") from error
 

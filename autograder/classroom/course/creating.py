@@ -91,14 +91,14 @@ def _release(assignment: Assignment) -> None:
     from nbgrader.converters import GenerateAssignment
     from nbgrader.utils import capture_log, setenv
 
-    from autograder.classroom.course.configuration import load_directory, require_usual_layout
+    from autograder.classroom.course.configuration import load_configuration, require_usual_layout
 
-    directory = load_directory(assignment.root)
+    directory, config = load_configuration(assignment.root)
     require_usual_layout(directory)
     directory.assignment_id = assignment.name
     # For a new gradebook nbgrader runs `alembic`, and the environment may not be activated.
     with setenv(PATH=os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])):
-        outcome = capture_log(GenerateAssignment(coursedir=directory, config=directory.config))
+        outcome = capture_log(GenerateAssignment(coursedir=directory, config=config))
     if not outcome["success"]:
         raise KitError(
             f"nbgrader could not release {assignment.name}. To see why, run "

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
 from autograder.authoring.lesson import stem
 from autograder.base.errors import KitError
+from autograder.classroom.listing import legible
+from autograder.running.reading.files import is_litter
 
 CONFIG, GRADEBOOK, SEED = "nbgrader_config.py", "gradebook.db", "seed.txt"
 SOURCE, RELEASE = "source", "release"
@@ -50,7 +53,17 @@ class Assignment:
     def students(self) -> list[str]:
         """Those who have a folder under submitted/."""
         named = (path.name for path in (self.root / SUBMITTED).glob("[!.]*"))
-        return sorted(student for student in named if self.folder(SUBMITTED, student).is_dir())
+        students = sorted(student for student in named if self.folder(SUBMITTED, student).is_dir())
+        for student in students:
+            if legible(student) != student:
+                raise KitError(f"Rename {SUBMITTED}/{legible(student)}: its name is not UTF-8.")
+        return students
+
+    def strays(self) -> list[str]:
+        """Files under submitted/ that are in no assignment's folder, and so are nobody's work."""
+        found = (self.root.glob(f"{SUBMITTED}/{levels}") for levels in ("*", "*/*"))
+        names = (path.relative_to(self.root).as_posix() for path in chain(*found) if path.is_file())
+        return sorted(legible(name) for name in names if not is_litter(name))
 
 
 def read_seed(root: Path) -> int:

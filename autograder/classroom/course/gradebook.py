@@ -13,7 +13,6 @@ from typing import Any
 from nbgrader import api
 from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook
 from nbgrader.converters import Autograde
-from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 from sqlalchemy import insert, select, update
@@ -22,6 +21,7 @@ from sqlalchemy.exc import DBAPIError
 from autograder.base.errors import KitError
 from autograder.base.results import SubmissionResult, tidy
 from autograder.classroom.course.cells import ANSWER, CHECK, WRITTEN
+from autograder.classroom.course.configuration import Configuration
 from autograder.classroom.course.folders import Assignment
 from autograder.classroom.course.marking import NO_WRITTEN_ANSWER
 from autograder.classroom.course.standing import Score, Standing
@@ -46,14 +46,15 @@ def parse_timestamp(text: str) -> datetime | None:
 
 
 @contextmanager
-def open_book(directory: CourseDirectory, name: str) -> Iterator["Book"]:
+def open_book(settings: Configuration, name: str) -> Iterator["Book"]:
     """One transaction."""
+    directory = settings.directory
     file = directory.db_url.removeprefix("sqlite:///")
     if file != directory.db_url and not Path(file).is_file():
         raise KitError(f"The gradebook {file} is missing. Restore it: it holds the manual marks.")
     try:
         with api.Gradebook(directory.db_url, directory.course_id) as gradebook:
-            yield Book(gradebook, directory, name)
+            yield Book(gradebook, settings, name)
             gradebook.db.commit()
     except DBAPIError as error:
         raise KitError(f"The gradebook cannot be used: {error.orig}. Nothing is lost.") from error
@@ -62,15 +63,16 @@ def open_book(directory: CourseDirectory, name: str) -> Iterator["Book"]:
 class Book:
     """The rows of one assignment."""
 
-    def __init__(self, gradebook: api.Gradebook, directory: CourseDirectory, name: str) -> None:
-        self._db, self._directory = gradebook.db, directory
+    def __init__(self, gradebook: api.Gradebook, settings: Configuration, name: str) -> None:
+        self._db = gradebook.db
+        self._directory, self._config = settings
         try:
             self._assignment = gradebook.find_assignment(name)
         except api.MissingEntry as error:
             fix = f"Run `nbgrader generate_assignment {name} --force`."
             raise KitError(f"{name} is not in the gradebook. {fix}") from error
         self._notebooks = self._assignment.notebooks
-        self._lesson = Assignment(Path(directory.root), name).notebook
+        self._lesson = Assignment(Path(self._directory.root), name).notebook
         graded = [cell for n in self._notebooks for cell in (*n.grade_cells, *n.task_cells)]
         answers = [cell for n in self._notebooks for cell in n.solution_cells]
         self._points = {cell.id: cell.max_score for cell in graded}
@@ -87,7 +89,7 @@ class Book:
     def refused(self, students: Sequence[str]) -> set[str]:
         """Those whom the course's settings keep out."""
         refused = set(students) & set(self._directory.student_id_exclude.split(","))
-        if not Autograde(self._directory, config=self._directory.config).create_student:
+        if not Autograde(self._directory, config=self._config).create_student:
             refused |= set(students) - set(self._db.scalars(select(Student.id)))
         return refused
 
@@ -173,7 +175,7 @@ class Book:
 
     def apply_late_penalties(self) -> None:
         """From today's marks, due date and extensions, by the plugin that the course names."""
-        assigner = AssignLatePenalties(config=self._directory.config)
+        assigner = AssignLatePenalties(config=self._config)
         assigner.init_plugin()
         penalty_for = assigner.plugin_inst.late_submission_penalty
         notebook, changes = SubmittedNotebook, []

@@ -88,15 +88,19 @@ class CourseGrader:
                 journal.record(entry, encode(graded.extra))
         loading.join()
 
-    def record(self, journal: Journal, students: Sequence[str], directory: Any = None) -> Recorded:
+    def record(self, journal: Journal, students: Sequence[str], command: Any = None) -> Recorded:
         """From the journal, so a run that was killed before this step is completed by the next.
 
-        `directory` is nbgrader's `CourseDirectory`, where nbgrader has read its settings already.
+        `command` is nbgrader's converter, where that is what runs this.
         """
-        from autograder.classroom.course.configuration import load_directory, require_usual_layout
+        from autograder.classroom.course import configuration
         from autograder.classroom.course.gradebook import Record, open_book, parse_timestamp
 
-        require_usual_layout(settings := directory or load_directory(self.assignment.root))
+        if command:
+            settings = configuration.Configuration.of(command)
+        else:
+            settings = configuration.load_configuration(self.assignment.root)
+        configuration.require_usual_layout(settings.directory)
         entries, before = journal.entries(), journal.setting(_RECORDED) or {}
         records, attention = {}, []
         with open_book(settings, self.assignment.name) as book:

@@ -97,6 +97,8 @@ def _for_markers(assignment: Assignment, recorded: Recorded) -> list[str]:
             groups.setdefault(reason, []).append(_who(result))
     if gone := recorded.standings.keys() - set(assignment.students()):
         groups[f"In the gradebook, but left out here as no longer in {SUBMITTED}/"] = sorted(gone)
+    if strays := assignment.strays():
+        groups[f"Not graded, as not in {SUBMITTED}/STUDENT/ASSIGNMENT/"] = strays
     return [f"{reason}, {len(who):,}: {', '.join(who)}." for reason, who in groups.items()]
 
 

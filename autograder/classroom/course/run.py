@@ -42,7 +42,7 @@ def _take_in(request: Request, assignment: Assignment) -> Intake:
         return take_in(request.paths, skip=[*filter(None, [request.roster])])
     if not assignment.students():
         raise KitError(
-            f"There is no work for {assignment.name} in {submitted}. "
+            f"There is no work in {assignment.folder(SUBMITTED, 'STUDENT')}. "
             "Name a download, or run `nbgrader collect` first."
         )
     return Intake()
