@@ -76,6 +76,8 @@ class CourseGrader:
         progress: Progress = lambda items, _: items,
     ) -> None:
         handins = [handin_of(self.assignment, student) for student in students]
+        # Their notebooks are about to change, so their earlier results cannot be reused.
+        journal.enter(Entry(student, "") for student in students)
         confinement = None
         with grade_batch(self.grader, handins, self._copy, jobs) as batch:
             # nbgrader takes seconds to load. The workers exist by now, so none inherits the thread.
@@ -83,7 +85,8 @@ class CourseGrader:
             loading.start()
             for handin, graded in progress(batch, len(handins)):
                 if graded.confinement not in (None, confinement):
-                    journal.set(confinement=(confinement := graded.confinement))
+                    confinement = graded.confinement
+                    journal.set(**{f"confinement {self.grader.confined}": confinement})
                 entry = Entry(handin.student, "", graded.work, self._digest, lms=handin.lms)
                 journal.record(entry, encode(graded.extra))
         loading.join()

@@ -59,7 +59,7 @@ def publish(
     }
     folder.publish(INDEX, class_page(key.title, results, links, attention, facts))
     folder.publish(GRADES, "\ufeff" + _grades_csv(recorded))  # The mark is for Excel.
-    about = {"seed": grader.seed, "confinement": journal.setting("confinement")}
+    about = {"seed": grader.seed, "confinement": journal.setting(f"confinement {grader.confined}")}
     whole = document(key.name, results, **about, ignored=sorted(set(intake.ignored)))
     folder.publish(RESULTS, _one_student_a_line(whole), mode=0o600)
     moved = _moved(journal.setting("published") or {}, results)
