@@ -27,6 +27,12 @@ def scalar(value: Value, node: Node) -> float:
     return float(plain(value).item())
 
 
+def require_alike(values: Sequence[Value], node: Node) -> None:
+    """For what is done entry by entry: one shape, or single numbers."""
+    if len({size(value) for value in values} - {SCALAR}) > 1:
+        raise UnclearError("values of different shapes are compared here", node.span)
+
+
 def add(left: Value, right: Value, node: Node) -> Value:
     """A number may be added to a vector, as b is in Xw + b, but not to a matrix."""
     sizes = (size(left), size(right))
@@ -113,6 +119,8 @@ def mean(value: Value) -> Value:
 
 def _covariance(first: Value, second: Value) -> Value:
     rows = size(first)[0]
+    if size(second)[0] != rows:
+        raise UnclearError("a covariance needs two columns of one length")
     return duals.matmul(
         duals.matmul(duals.transpose(first), (np.eye(rows) - 1 / rows) / rows), second
     )
@@ -153,6 +161,7 @@ _OF_ONE: dict[str, Callable[[Value], Value]] = {
 
 
 def function(node: Node, values: list[Value]) -> Value:
+    require_alike(values, node)
     if node.text == "max":
         return largest(values)
     if node.text == "min":
@@ -183,4 +192,5 @@ def compare(sign: str, left: Value, right: Value, node: Node) -> duals.Array:
     tests |= {"=": np.equal, "≠": np.not_equal}
     if sign not in tests:
         raise UnclearError("this condition is not understood", node.span)
+    require_alike([left, right], node)
     return np.asarray(tests[sign](plain(left), plain(right)), dtype=float)

@@ -122,7 +122,9 @@ def _relation(node: Node, scope: Scope) -> Value:
     left, right = node.args
     if left.kind != "relation":
         return algebra.compare(node.text, evaluate(left, scope), evaluate(right, scope), node)
-    return duals.times(evaluate(left, scope), evaluate(node.with_args(left.args[1], right), scope))
+    first, second = evaluate(left, scope), evaluate(node.with_args(left.args[1], right), scope)
+    algebra.require_alike([first, second], node)
+    return duals.times(first, second)
 
 
 def _cases(node: Node, scope: Scope) -> Value:
@@ -130,6 +132,7 @@ def _cases(node: Node, scope: Scope) -> Value:
     undecided = constant(1)
     for row in node.args:
         value, *conditions = _values(row, scope)
+        algebra.require_alike([result, undecided, value, *conditions], node)
         applies = reduce(np.multiply, map(duals.plain, conditions), undecided)
         result, undecided = duals.add(result, duals.times(applies, value)), undecided - applies
     if undecided.any():
