@@ -70,7 +70,8 @@ def hand_in_everything(course):
     give("typed-over", written=ANSWER)
     give("no-place", lambda nb: nb["cells"].remove(cell(nb, "written")))
     hand_in(course, "renamed", solved(course), "Copy of my work (2).ipynb")
-    hand_in(course, "script", script() + "\n# %%\ndef my_own_helper():\n    pass\n", "hw.py")
+    with_helper = script() + "\n# %%\ndef my_own_helper():\n    pass\n"
+    hand_in(course, "script", with_helper.replace("\n", "\r"), "hw.py")
     hand_in(course, "untouched", released(course))
     hand_in(course, "cut-short", json.dumps(solved(course))[:5000])
     hand_in(course, "printout", "%PDF-1.4", "work.pdf")

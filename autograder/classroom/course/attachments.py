@@ -14,7 +14,7 @@ def whole_files(handin: Handin) -> dict[str, bytes]:
         return found
     for part in handin.parts:
         loaded, everything = part.load(), {}
-        with suppress(UnreadableError, NotImplementedError, *files._DAMAGED):
+        with suppress(UnreadableError, NotImplementedError, *files.DAMAGED):
             everything = _everything(part)
         for name, data in loaded.items():
             inner = name.removeprefix(f"{part.folder}/") if part.folder else name
@@ -26,13 +26,15 @@ def whole_files(handin: Handin) -> dict[str, bytes]:
 
 def _everything(part: Part) -> dict[str, bytes]:
     if part.download:
-        archive = archives._open(part.download)
+        archive = archives.open_download(part.download)
         members = {name: archive.infolist()[at] for at, name in part.members}
         _require_room(sum(member.file_size for member in members.values()))
-        return {name: files._content(archive, member, name) for name, member in members.items()}
+        return {
+            name: files.member_content(archive, member, name) for name, member in members.items()
+        }
     if part.path.is_file() and files.suffix(part.path.name) == ".zip":
         return files.unzip(part.path.read_bytes())
-    paths = files._listing(part.path) if part.path.is_dir() else {part.path.name: part.path}
+    paths = files.list_folder(part.path) if part.path.is_dir() else {part.path.name: part.path}
     _require_room(sum(path.stat().st_size for path in paths.values()))
     return {name: path.read_bytes() for name, path in paths.items()}
 

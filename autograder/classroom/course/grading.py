@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -141,5 +142,7 @@ def outdated(assignment: Assignment, journal: Journal) -> set[str]:
 
 
 def _load_nbgrader() -> None:
+    # Half of the time goes on jsonschema's optional grammar of web addresses, which nothing uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     with suppress(ImportError):  # It is raised again where the module is needed.
         import_module("autograder.classroom.course.gradebook")

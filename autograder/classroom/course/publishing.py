@@ -20,7 +20,12 @@ from autograder.classroom.outfolder import (
     digest_of,
     write_if_changed,
 )
-from autograder.classroom.publishing import Report, _moved, _one_student_a_line, _standing
+from autograder.classroom.publishing import (
+    Report,
+    moved_scores,
+    one_student_a_line,
+    score_or_status,
+)
 from autograder.classroom.roster.layouts import Roster
 from autograder.classroom.roster.upload import Total, fill
 from autograder.classroom.sheets import as_text, to_csv
@@ -61,9 +66,9 @@ def publish(
     folder.publish(GRADES, "\ufeff" + _grades_csv(recorded))  # The mark is for Excel.
     about = {"seed": grader.seed, "confinement": journal.setting(f"confinement {grader.confined}")}
     whole = document(key.name, results, **about, ignored=sorted(set(intake.ignored)))
-    folder.publish(RESULTS, _one_student_a_line(whole), mode=0o600)
-    moved = _moved(journal.setting("published") or {}, results)
-    journal.set(published={result.student: _standing(result) for result in results})
+    folder.publish(RESULTS, one_student_a_line(whole), mode=0o600)
+    moved = moved_scores(journal.setting("published") or {}, results)
+    journal.set(published={result.student: score_or_status(result) for result in results})
     filled = upload.filled if upload else None
     return Report(key.title, results, pages, attention, moved, intake.formats, regraded, filled)
 

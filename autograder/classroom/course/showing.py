@@ -7,13 +7,13 @@ import click
 from autograder.classroom.course.folders import FEEDBACK, REPORTS
 from autograder.classroom.outfolder import GRADES, INDEX, UPLOAD
 from autograder.classroom.publishing import Report
-from autograder.classroom.showing import _cut
+from autograder.classroom.showing import shortened
 from autograder.reports.terminal import show_class
 from autograder.reports.text import counted, one_line
 
 
 def show_course_report(report: Report, course: Path, name: str) -> None:
-    show_class(f"{report.title}, autograded", report.results, [*map(_cut, report.attention)])
+    show_class(f"{report.title}, autograded", report.results, [*map(shortened, report.attention)])
     reports = course / REPORTS / name
     lines = ["", *(f"Moved: {line}" for line in report.moved)]
     lines += [f"Filed a download from {lms}." for lms in report.formats]

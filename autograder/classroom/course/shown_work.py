@@ -29,7 +29,8 @@ def pieces_of(files: Files, graded: str) -> list[Piece]:
 
 def _pieces(file: str, text: str) -> Iterator[Piece]:
     if not re.match(r'\s*\{\s*"', text):
-        for part in re.split(r"(?m)^# ?%%.*\n", text.replace("\r\n", "\n"), maxsplit=MAX_CELLS):
+        text = re.sub(r"\r\n?", "\n", text)
+        for part in re.split(r"(?m)^# ?%%.*\n", text, maxsplit=MAX_CELLS):
             yield Piece(file, part.strip("\n"))
         return
     try:
