@@ -8,9 +8,9 @@ from pathlib import Path
 
 from autograder.base.errors import KitError
 from autograder.base.results import SubmissionResult
+from autograder.base.text import to_text
 
 MAX_MEGABYTES = 50
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _PLAIN_NUMBER = re.compile(r"-?[\d.,]*")
 
 
@@ -47,16 +47,14 @@ def read_table(path: Path, is_header: Callable[[list[str], list[str]], bool]) ->
 
     `is_header` sees a row and the next one. The separator is whichever makes it agree.
     """
-    from charset_normalizer import from_bytes
-
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
         raise KitError(f"{path} is over {MAX_MEGABYTES} MB, which is too large for a roster.")
-    decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1).best()
-    if decoded is None or "\0" in str(decoded):
+    text = to_text(path.read_bytes())
+    if "\0" in text:
         raise KitError(f"{path} is not a text file. Save the sheet as CSV in UTF-8.")
     csv.field_size_limit(MAX_MEGABYTES * 2**20)  # Moodle puts whole essays in a cell.
     for separator in ",;\t":
-        lines = io.StringIO(str(decoded), newline=None)
+        lines = io.StringIO(text, newline=None)
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         rows = [cells for row in reader if any(cells := [cell.strip() for cell in row])]
         for at, row in enumerate(rows[:20]):

@@ -8,17 +8,16 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 
 from autograder.base.errors import KitError
+from autograder.base.text import to_text
 from autograder.fitting.cells import decimal_mark, is_missing, number
 from autograder.fitting.layout import Layout, find_layout
 
 MOST_MEGABYTES = 2048
 HEAD_BYTES = 2**21  # Where the layout is looked for.
 LARGEST = 1e100  # Past this, squares and their sums overflow.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 
 
 @dataclass(frozen=True)
@@ -47,20 +46,17 @@ class Sheet:
 def read_sheet(path: Path, decimal: str | None, has_header: bool) -> Sheet:
     if path.stat().st_size > MOST_MEGABYTES * 2**20:
         raise KitError(f"The file is over the limit of {MOST_MEGABYTES} MB.")
-    data = path.read_bytes()
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
-    # Numbers give the library no language to go by, and bytes are not valid UTF-8 by chance.
-    decoded = next((each for each in readings if each.encoding == "utf_8"), readings.best())
-    head = data[:HEAD_BYTES].decode(decoded.encoding, "ignore") if decoded else "\0"
-    if decoded is None or "\0" in head:
+    text = to_text(path.read_bytes())
+    head = text[:HEAD_BYTES]
+    if "\0" in head:
         raise KitError(
             "This cannot be read as text. In a spreadsheet, save the sheet as CSV in UTF-8."
         )
-    layout = find_layout(head.removeprefix("\ufeff"), has_header)
+    layout = find_layout(head, has_header)
     numbers = (row[at] for row in layout.sample for at in layout.numeric)
     decimal = decimal or decimal_mark(numbers, layout.separator)
 
-    frame = _parse(data, decoded.encoding, layout, decimal)
+    frame = _parse(text.encode(), layout, decimal)
     headings = (layout.header or []) + [""] * layout.widest
     columns = [_column(headings[at], frame[at], decimal) for at in range(layout.widest)]
     sheet = Sheet(columns[: layout.width], layout, decimal)
@@ -70,9 +66,8 @@ def read_sheet(path: Path, decimal: str | None, has_header: bool) -> Sheet:
     return sheet
 
 
-def _parse(data: bytes, encoding: str, layout: Layout, decimal: str) -> pd.DataFrame:
-    encoding = "utf-8-sig" if encoding == "utf_8" else encoding
-    stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
+def _parse(data: bytes, layout: Layout, decimal: str) -> pd.DataFrame:
+    stream = io.TextIOWrapper(io.BytesIO(data), "utf-8")
     for _ in range(layout.lines_above):
         stream.readline()
     with warnings.catch_warnings():

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from autograder.base.errors import UnreadableError
+from autograder.base.text import to_text
 from autograder.running.places import Listing, split_lines
 from autograder.running.reading.files import suffix
 from autograder.running.reading.statements import Analysis, check_count, remembered
@@ -38,13 +39,7 @@ class Document:
 
 
 def decode(data: bytes) -> str:
-    """Empty for what is not text. Left to guess, the library misreads some valid UTF-8."""
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
-
-        return str(from_bytes(data).best() or "")
+    return to_text(data, is_code=True)
 
 
 def open_document(file: str, text: str, names: Sequence[str]) -> Document:

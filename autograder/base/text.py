@@ -1,0 +1,16 @@
+"""Turning a user's file into text."""
+
+# Given a free choice, the library takes a few accented names among numbers for almost anything.
+_OF_SHEETS = ["utf_16", "cp1252", "gb18030"]
+
+
+def to_text(data: bytes, *, is_code: bool = False) -> str:
+    """What is not text comes back with a null character. Code may declare any encoding."""
+    try:
+        return data.decode("utf-8-sig")  # Left to guess, the library misreads some valid UTF-8.
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+        if is_code:
+            return str(from_bytes(data).best() or "\0")
+        return str(from_bytes(data, cp_isolation=_OF_SHEETS, threshold=1).best() or "\0")
