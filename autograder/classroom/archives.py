@@ -28,28 +28,30 @@ class Archive:
 
 def list_members(download: Archive) -> list[Member]:
     """The regular files, under names that cannot leave their folder."""
-    names = map(files._safe_name, _open(download).infolist())
+    names = map(files.safe_name, open_download(download).infolist())
     return [(position, name) for position, name in enumerate(names) if name]
 
 
 def read_members(download: Archive, members: Sequence[Member]) -> dict[str, bytes]:
-    archive = _open(download)
+    archive = open_download(download)
     wanted = [(archive.infolist()[at], name) for at, name in members if not files.is_litter(name)]
-    size = sum(member.file_size for member, name in wanted if files._worth_reading(name))
+    size = sum(member.file_size for member, name in wanted if files.worth_reading(name))
     if len(wanted) > files.MAX_FILES or size > files.MAX_BYTES:
         limits = f"{files.MAX_FILES} files or {files.MAX_BYTES // 10**6} MB"
         raise UnreadableError(f"The submission holds more than {limits}.")
     found: dict[str, bytes] = {}
     for member, name in wanted:
         try:
-            content = files._content(archive, member, name) if files._worth_reading(name) else b""
-        except (*files._DAMAGED, NotImplementedError) as error:
+            content = (
+                files.member_content(archive, member, name) if files.worth_reading(name) else b""
+            )
+        except (*files.DAMAGED, NotImplementedError) as error:
             raise UnreadableError(f"{name} is damaged in the download.") from error
-        found[files._free_name(name, found)] = content
+        found[files.free_name(name, found)] = content
     return found
 
 
-def _open(download: Archive) -> zipfile.ZipFile:
+def open_download(download: Archive) -> zipfile.ZipFile:
     return _kept_open(download, os.getpid())  # Forks would share the file's position.
 
 

@@ -61,7 +61,7 @@ def publish(
         attention += upload.attention
     elif (folder.path / UPLOAD).exists() and journal.versions(UPLOAD):
         attention.append(f"{UPLOAD} is from an earlier run. Give --roster to bring it up to date.")
-    moved = _moved(journal.setting("published") or {}, results)
+    moved = moved_scores(journal.setting("published") or {}, results)
     links = {student: f"{FEEDBACK}/{quote(entry.page)}" for student, entry in entries.items()}
     facts = {"Assignment": key.name, "Confined": "yes" if grader.confined else "no"}
     if intake.formats:
@@ -80,8 +80,8 @@ def publish(
     folder.publish(GRADES, "\ufeff" + grades_csv(key.names, results))  # The mark is for Excel.
     if upload:
         folder.publish(UPLOAD, upload.csv)
-    folder.publish(RESULTS, _one_student_a_line(whole), mode=0o600)  # It holds the seed.
-    journal.set(published={result.student: _standing(result) for result in results})
+    folder.publish(RESULTS, one_student_a_line(whole), mode=0o600)  # It holds the seed.
+    journal.set(published={result.student: score_or_status(result) for result in results})
 
     filled = upload.filled if upload else None
     return Report(key.title, results, pages, attention, moved, intake.formats, regraded, filled)
@@ -100,19 +100,19 @@ def _totals(
     return totals
 
 
-def _standing(result: SubmissionResult) -> float | str:
+def score_or_status(result: SubmissionResult) -> float | str:
     return result.status if result.score is None else result.score
 
 
-def _moved(before: dict[str, float | str], results: Sequence[SubmissionResult]) -> list[str]:
+def moved_scores(before: dict[str, float | str], results: Sequence[SubmissionResult]) -> list[str]:
     return [
         f"{f'{r.name} ({r.student})' if r.name else r.student}: {before[r.student]} -> {now}"
         for r in results
-        if before.get(r.student, now := _standing(r)) != now
+        if before.get(r.student, now := score_or_status(r)) != now
     ]
 
 
-def _one_student_a_line(whole: dict[str, object]) -> str:
+def one_student_a_line(whole: dict[str, object]) -> str:
     """Suits grep and diff, and is several times as fast to write as indented JSON."""
     submissions = whole.pop("submissions")
     assert isinstance(submissions, list)

@@ -14,7 +14,7 @@ _LONGEST_LINE = 400
 
 
 def show_report(report: Report, out: Path) -> None:
-    show_class(report.title, report.results, [_cut(line) for line in report.attention])
+    show_class(report.title, report.results, [shortened(line) for line in report.attention])
     if report.moved:
         click.secho("\nScores that moved", bold=True)
         click.echo("\n".join(f"  {one_line(line)}" for line in report.moved))
@@ -50,7 +50,7 @@ def _show_files(report: Report, out: Path) -> None:
         click.echo(f"{label + ':':<17}{one_line(str(where))}")
 
 
-def _cut(line: str) -> str:
+def shortened(line: str) -> str:
     if len(line) <= _LONGEST_LINE:
         return line
     return f"{line[:_LONGEST_LINE]}... (the rest is in the class report)"

@@ -15,7 +15,7 @@ MAX_NESTING = 3
 CODE_SUFFIXES = (".py", ".pyw", ".ipynb")
 _WORTH_READING = (*CODE_SUFFIXES, ".txt", ".json", ".zip", "")
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
-_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
+DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 
 
 def suffix(name: str) -> str:
@@ -34,7 +34,7 @@ def gather(path: Path) -> dict[str, bytes]:
     A file that cannot hold code, such as a PDF or a data set, is listed with no content.
     """
     try:
-        files = _read_all(_listing(path) if path.is_dir() else {path.name: path})
+        files = _read_all(list_folder(path) if path.is_dir() else {path.name: path})
     except OSError as error:
         name = Path(error.filename or path).name
         raise UnreadableError(f"{name} cannot be opened: {error.strerror}.") from error
@@ -60,7 +60,7 @@ def unzip(
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for member in archive.infolist():
-                inner = _safe_name(member)
+                inner = safe_name(member)
                 if not inner or is_litter(inner):
                     continue
                 if len(files) >= max_files:
@@ -68,9 +68,9 @@ def unzip(
                 room -= member.file_size if wanted(inner) else 0
                 if room < 0:
                     raise UnreadableError(f"{name} unpacks to more than {_size(max_bytes)}.")
-                content = _content(archive, member, name) if wanted(inner) else b""
-                files[_free_name(inner, files)] = content
-    except (*_DAMAGED, NotImplementedError, OverflowError) as error:
+                content = member_content(archive, member, name) if wanted(inner) else b""
+                files[free_name(inner, files)] = content
+    except (*DAMAGED, NotImplementedError, OverflowError) as error:
         raise UnreadableError(f"{name} is damaged, or is not a zip file.") from error
     return files
 
@@ -99,14 +99,14 @@ def unpacked(files: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[str]]:
 
 
 def _open(name: str, data: bytes, max_bytes: int, max_files: int) -> dict[str, bytes]:
-    return unzip(data, name=name, max_bytes=max_bytes, max_files=max_files, wanted=_worth_reading)
+    return unzip(data, name=name, max_bytes=max_bytes, max_files=max_files, wanted=worth_reading)
 
 
-def _worth_reading(name: str) -> bool:
+def worth_reading(name: str) -> bool:
     return suffix(name) in _WORTH_READING or ".py" in name.lower() or ".ipynb" in name.lower()
 
 
-def _content(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
+def member_content(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
     if member.flag_bits & 1:
         raise UnreadableError(f"{name} is protected by a password.")
     # zipfile cannot bound what the other methods unpack, whatever size the member declares.
@@ -116,7 +116,7 @@ def _content(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> by
         return file.read(member.file_size + 1)
 
 
-def _safe_name(member: zipfile.ZipInfo) -> str:
+def safe_name(member: zipfile.ZipInfo) -> str:
     """Empty for a folder or a link."""
     name = member.filename.replace("\\", "/")
     if name.endswith("/") or stat.S_ISLNK(member.external_attr >> 16):
@@ -129,7 +129,7 @@ def _safe_name(member: zipfile.ZipInfo) -> str:
     return "/".join(part for part in parts if part not in ("", ".", ".."))
 
 
-def _free_name(name: str, taken: Mapping[str, bytes]) -> str:
+def free_name(name: str, taken: Mapping[str, bytes]) -> str:
     path = PurePosixPath(name)
     while name in taken:
         path = path.with_name(f"{path.stem}-{len(taken)}{path.suffix}")
@@ -137,7 +137,7 @@ def _free_name(name: str, taken: Mapping[str, bytes]) -> str:
     return name
 
 
-def _listing(root: Path) -> dict[str, Path]:
+def list_folder(root: Path) -> dict[str, Path]:
     found: dict[str, Path] = {}
     folders = [root]
     for folder in folders:
@@ -165,10 +165,10 @@ def _read_all(paths: Mapping[str, Path]) -> dict[str, bytes]:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError(f"{name} is not an ordinary file.")
-        room -= status.st_size if _worth_reading(name) else 0
+        room -= status.st_size if worth_reading(name) else 0
         if room < 0:
             raise UnreadableError(f"{name} takes the submission past {_size(MAX_BYTES)}.")
-        files[name] = path.read_bytes() if _worth_reading(name) else b""
+        files[name] = path.read_bytes() if worth_reading(name) else b""
     return files
 
 
