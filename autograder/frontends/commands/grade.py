@@ -4,14 +4,11 @@ from pathlib import Path
 
 import click
 
+from autograder.authoring.project import Project
+from autograder.frontends.options import project_option
+
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-project_option = click.option(
-    "--project",
-    type=_FOLDER,
-    default=".",
-    help="The folder with your own solutions/ and autograder.toml. By default this one.",
-)
 
 
 @click.command("grade")
@@ -40,7 +37,7 @@ def command(
     roster: Path | None,
     column: str | None,
     prune: bool,
-    project: Path,
+    project: Project,
     unconfined: bool,
 ) -> int:
     """Grade files, folders or an LMS download.
@@ -59,13 +56,15 @@ def command(
         from autograder.classroom.course.run import grade_course
         from autograder.classroom.course.showing import show_course_report
 
-        if out or seed is not None or prune or project != Path():
+        if out or seed is not None or prune or project.root != Path.cwd().resolve():
             raise click.UsageError("--course takes no --out, --seed, --prune or --project.")
         request = Request(name, paths, course, course, None, jobs, not unconfined, roster, column)
         show_course_report(grade_course(request, progress), course, name)
         return 0
     if not (paths and out):
         raise click.UsageError("Give PATHS and --out DIR, or else --course DIR.")
-    request = Request(name, paths, out, project, seed, jobs, not unconfined, roster, column, prune)
+    request = Request(
+        name, paths, out, project.root, seed, jobs, not unconfined, roster, column, prune
+    )
     show_report(grade_class(request, progress), out)
     return 0

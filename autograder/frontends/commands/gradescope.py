@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from autograder.frontends.commands.grade import project_option
+from autograder.authoring.project import Project
+from autograder.frontends.options import project_option
 
 
 @click.command("gradescope")
@@ -28,12 +29,11 @@ from autograder.frontends.commands.grade import project_option
     help="When students see their marks and explanations.",
 )
 @project_option
-def command(name: str, out: Path, seed: int | None, visibility: str, project: Path) -> int:
+def command(name: str, out: Path, seed: int | None, visibility: str, project: Project) -> int:
     """Build an autograder to upload to Gradescope."""
-    from autograder.authoring.project import Project
     from autograder.classroom.gradescope.package import write_package
 
-    key = write_package(Project(project), name, out, seed, visibility)
+    key = write_package(project, name, out, seed, visibility)
     click.echo(f"Wrote {out}. It holds the solutions and the seed, so keep it from students.")
     click.echo(f"Upload it under Configure Autograder, with Autograder Points at {key.max_score}.")
     return 0
