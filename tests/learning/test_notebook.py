@@ -3,9 +3,10 @@ import traceback
 import pytest
 
 import autograder
+from autograder.base import content
 from autograder.base.errors import KitError
 from autograder.running.reading.slicing import needed_source
-from tests.learning.desk import UPHILL, solved
+from tests.learning.desk import UPHILL, hand_out, solved
 
 CELLS = {
     "set-up": "import autograder\n" + needed_source(solved(UPHILL), ["train"]),
@@ -81,6 +82,9 @@ def test_strict_raises_with_no_frame_of_ours(folder):
 
 
 def test_parameter_names_tell_the_assignment_only_where_they_differ(tmp_path, monkeypatch):
+    monkeypatch.setattr(content, "ASSIGNMENTS", tmp_path / "nothing installed")
+    for name in ("01_diabetes", "02_housing"):
+        hand_out(name, tmp_path / "assignments" / name)
     monkeypatch.chdir(tmp_path)
 
     def linear_loss(X, y, w, b):
