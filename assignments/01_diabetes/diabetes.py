@@ -230,7 +230,7 @@ def standardize(X):
 
     X is (m, d) and may hold integers.
 
-    Z:     (m, d); a constant column becomes zeros
+    Z:     (m, d); a constant column becomes zeros (`sigma == 0` is a good enough test here)
     mu:    the d means
     sigma: the d population standard deviations (divide by m, not by m - 1); for a constant
            column it is not checked, and is best returned as 1
@@ -375,7 +375,8 @@ def k_fold(data, k, randomize=True, seed=0):
     - The sizes of the validation sets differ by at most one.
     - With randomize=True the rows are shuffled. The same seed gives the same folds, and another
       seed gives other folds.
-    - With randomize=False nothing is shuffled: rows keep their order, whatever the seed.
+    - With randomize=False nothing is shuffled: whatever the seed, the folds are the same and each
+      validation set keeps its rows in their order. Training rows may come in any order.
 
     Do not change `data`, or call a library that does the exercise (scikit-learn).
     """

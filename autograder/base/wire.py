@@ -5,7 +5,10 @@ A value is a one-byte tag and its content, little-endian. A frame is a length an
 
 import struct
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import repeat
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -126,10 +129,11 @@ class _Reader:
         if depth < 0:
             raise WireError("nested too deeply")
         match tag := self.take(1):
-            case b"t":
-                return tuple([self.value(depth - 1) for _ in range(self.count(_OBJECT_BYTES))])
             case b"a":
                 return self.array()
+            case b"t":
+                count = self.count(_OBJECT_BYTES)
+                return tuple(map(self.value, repeat(depth - 1, count))) if count else ()
             case b"f":
                 return _FLOAT.unpack(self.take(8))[0]
             case b"i":
@@ -151,12 +155,22 @@ class _Reader:
         raise WireError("an unknown tag")
 
     def array(self) -> Plain:
-        header = self.take(2)
-        dtype, rank = _DTYPES.get(header[:1]), header[1]
-        if dtype is None or rank > MAX_RANK:
-            raise WireError("an unknown kind of array")
-        shape = struct.unpack(f"<{rank}I", self.take(4 * rank))
-        if 0 in shape:  # It holds nothing, yet summing over an axis would allocate the others.
-            self.allowance.spend(8 * prod(size for size in shape if size))
-        data = self.take(prod(shape) * dtype.itemsize)
-        return np.ndarray(shape, np.uint8 if dtype.kind == "b" else dtype, data).astype(dtype)
+        start = self.at
+        header = self.take(2 + 4 * self.data[start + 1] if start + 1 < len(self.data) else 2)
+        shape, stored, dtype, size, hollow = _layout(header)
+        if hollow:
+            self.allowance.spend(hollow)
+        return np.ndarray(shape, stored, self.take(size)).astype(dtype)
+
+
+@lru_cache(maxsize=512)  # The same few shapes come back from every student.
+def _layout(header: bytes) -> tuple[tuple[int, ...], Any, Any, int, int]:
+    """An array's shape, its type on the wire and in memory, its bytes, and any hidden cost."""
+    dtype, rank = _DTYPES.get(header[:1]), header[1]
+    if dtype is None or rank > MAX_RANK:
+        raise WireError("an unknown kind of array")
+    shape = struct.unpack(f"<{rank}I", header[2:])
+    # An empty array holds nothing, yet summing over an axis would allocate the others.
+    hollow = 8 * prod(size for size in shape if size) if 0 in shape else 0
+    stored = np.dtype(np.uint8) if dtype.kind == "b" else dtype
+    return shape, stored, dtype, prod(shape) * dtype.itemsize, hollow

@@ -1,11 +1,10 @@
 """`autograder.derive(text)`, for notebooks and scripts."""
 
-import sys
-
 from autograder.base.errors import KitError
 from autograder.derivations import checker, display
 from autograder.derivations.report import Report
 from autograder.derivations.sources import from_string
+from autograder.frontends.notebook import show
 from autograder.reports.text import safe
 
 
@@ -14,11 +13,5 @@ def derive(text: str) -> Report:
     if not isinstance(text, str):
         raise KitError('derive takes the derivation as a string: derive(r"$$ ... $$").')
     report = checker.check([from_string(text)])
-    ipython = sys.modules.get("IPython")
-    lines = "\n".join(map(safe, display.as_lines(report)))
-    if ipython and getattr(ipython.get_ipython(), "kernel", None):
-        bundle = {"text/html": display.as_html(report), "text/plain": lines}
-        ipython.display.display(bundle, raw=True)
-    else:
-        print(lines)
+    show("\n".join(map(safe, display.as_lines(report))), lambda: display.as_html(report))
     return report

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from pathlib import Path
 
 from autograder.base.calls import Learner, Limits
 from autograder.base.errors import UnreadableError
@@ -16,13 +17,21 @@ OpenLearner = Callable[[Program, Limits], AbstractContextManager[Learner]]
 
 
 def judge_files(
-    student: str, files: Mapping[str, bytes], key: Key, open_learner: OpenLearner
+    student: str,
+    files: Mapping[str, bytes],
+    key: Key,
+    open_learner: OpenLearner,
+    folder: Path | None = None,
+    given: Mapping[str, bytes] = {},
 ) -> SubmissionResult:
-    """Where several files hold answers, each is judged and the highest score counts."""
+    """Where several files hold answers, each is judged and the highest score counts.
+
+    `folder` and `given` are as for `read`.
+    """
     try:
         results = [
             _judge_program(student, program, key, open_learner)
-            for program in read(files, key.names, key.name)
+            for program in read(files, key.names, key.name, folder, given)
         ]
     except UnreadableError as error:
         return SubmissionResult(student, "unreadable", key.max_score, message=str(error))
@@ -32,8 +41,11 @@ def judge_files(
     best = max(results, key=lambda result: result.score or 0)
     if len(results) == 1:
         return best
-    scores = ", ".join(f"{result.file} scores {result.score}" for result in results)
-    note = f"More than one file holds answers: {scores}. {best.file} counts."
+    labels: list[str] = []
+    for result in results:  # A notebook comes twice only where its cells were run out of order.
+        labels.append(f"{result.file} as last run" if result.file in labels else result.file)
+    scores = ", ".join(f"{n} scores {r.score}" for n, r in zip(labels, results, strict=True))
+    note = f"More than one version holds answers: {scores}. {labels[results.index(best)]} counts."
     written = best.written or max((result.written for result in results), key=len)
     return replace(best, notes=(*best.notes, note), written=written)
 

@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from types import ModuleType
 from typing import Any
@@ -19,10 +20,13 @@ class SharedState:
     """Remembers the libraries and settings as they are now, and silences warnings until `close`."""
 
     def __init__(self) -> None:
+        self._exits = ExitStack()
+        for name in ("empty", "empty_like"):
+            self._exits.callback(setattr, np, name, getattr(np, name))
+            setattr(np, name, _never_zeros(getattr(np, name)))
         modules = {name: sys.modules[name] for name in _WATCHED if name in sys.modules}
         self._modules = modules
         self._contents = [(vars(module), vars(module).copy()) for module in modules.values()]
-        self._exits = ExitStack()
         self._exits.enter_context(warnings.catch_warnings(action="ignore"))
         self._exits.enter_context(np.errstate(all="ignore"))
         self._settings = [(put, get, get()) for put, get in _SETTINGS]
@@ -40,6 +44,19 @@ class SharedState:
     def close(self) -> None:
         self.restore()
         self._exits.close()
+
+
+def _never_zeros(allocate: Callable[..., Any]) -> Callable[..., Any]:
+    """np.empty often holds zeros by luck, and no verdict may depend on luck."""
+
+    def junk(*args: Any, **keywords: Any) -> Any:
+        array = allocate(*args, **keywords)
+        # A large one is left untouched, so that it takes no memory until it is used.
+        if array.dtype.kind in "iuf" and array.size <= 100_000:
+            array.fill(77)
+        return array
+
+    return junk
 
 
 def put_back(current: dict[str, Any], saved: dict[str, Any]) -> bool:

@@ -12,7 +12,7 @@ AWKWARD_SIZES = ((1, 3), (3, 3), (2, 4))
 
 
 def large_size(draw: Draw) -> tuple[int, int]:
-    """More rows than any usual batch or preview."""
+    """Far larger than any visible case."""
     return draw.integer(131, 170), draw.integer(5, 9)
 
 

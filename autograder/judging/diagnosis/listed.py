@@ -43,8 +43,8 @@ def left_over(evidence: Evidence, match: Match) -> list[Trial]:
     """The edge cases on which the learner is wrong in some other way than this mistake."""
     return [
         trial
-        for label in match.same
-        for trial in evidence.wrong[label]
+        for label in sorted(match.spoiled)
+        for trial in evidence.wrong.get(label, ())
         if trial.case.edge and agrees(evidence, match.rival, label, trial) is False
     ]
 

@@ -112,9 +112,10 @@ def _constant(samples: Samples) -> Finding | None:
     entries = np.concatenate([sample.got.ravel() for sample in samples])
     if len(samples) < 2 or not entries.size:
         return None
+    if not any(sample.expected.any() for sample in samples):
+        return Finding("not-zeros", "should be zero throughout, but is not.")
     if not (entries == entries[0]).all():
-        zeros = not any(sample.expected.any() for sample in samples)
-        return Finding("not-zeros", "should hold only zeros, but does not.") if zeros else None
+        return None
     text = f"is always {entries[0] + 0:.4g}, whatever the inputs."
     return Finding("constant-result", text, "Where should it get its value?")
 

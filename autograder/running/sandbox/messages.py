@@ -34,6 +34,8 @@ def pack(outcome: Outcome) -> tuple[Plain, ...]:
 
 def unpack(fields: Plain, call: Call, limits: Limits) -> Outcome:
     match fields:
+        case [value, None, tuple([]), tuple([]), str("")]:  # Nearly every outcome.
+            return Outcome(value)
         case [value, failure, tuple(changed), tuple(accidents), str(printed)] if all(
             type(at) is int and 0 <= at < len(call.args) for at in changed
         ):
