@@ -34,17 +34,17 @@ def list_members(download: Archive) -> list[Member]:
 
 def read_members(download: Archive, members: Sequence[Member]) -> dict[str, bytes]:
     archive = open_download(download)
-    wanted = [(archive.infolist()[at], name) for at, name in members if not files.is_litter(name)]
-    size = sum(member.file_size for member, name in wanted if files.worth_reading(name))
-    if len(wanted) > files.MAX_FILES or size > files.MAX_BYTES:
+    kept = [(archive.infolist()[at], name) for at, name in members if not files.is_litter(name)]
+    selection = files.Selection()
+    wanted = {member for member, name in kept if selection(name, member.file_size)}
+    size = sum(member.file_size for member in wanted)
+    if len(kept) > files.MAX_FILES or size > files.MAX_BYTES:
         limits = f"{files.MAX_FILES} files or {files.MAX_BYTES // 10**6} MB"
         raise UnreadableError(f"The submission holds more than {limits}.")
     found: dict[str, bytes] = {}
-    for member, name in wanted:
+    for member, name in kept:
         try:
-            content = (
-                files.member_content(archive, member, name) if files.worth_reading(name) else b""
-            )
+            content = files.member_content(archive, member, name) if member in wanted else b""
         except (*files.DAMAGED, NotImplementedError) as error:
             raise UnreadableError(f"{name} is damaged in the download.") from error
         found[files.free_name(name, found)] = content

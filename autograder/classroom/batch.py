@@ -19,6 +19,7 @@ from autograder.classroom.handin import Files, Handin
 from autograder.classroom.workers import Pool
 from autograder.judging.key import Key
 from autograder.judging.submission import judge_files
+from autograder.running.reading.files import gather
 from autograder.running.sandbox.host import Sandbox
 
 Extra = TypeVar("Extra")
@@ -42,10 +43,14 @@ class Grader:
         return Project(self.project).hidden_key(self.assignment, self.seed)
 
     @cached_property
+    def given(self) -> Files:
+        return assignment_data(Project(self.project), self.assignment)
+
+    @cached_property
     def digest(self) -> str:
-        """Changes with the checks, the seed, the engine, its libraries and confinement."""
+        """Changes with the checks, seed, data, engine, libraries and confinement."""
         facts = (self.key.fingerprint, self.confined, sys.version_info[:2], np.__version__)
-        digest = hashlib.sha256(repr(facts).encode())
+        digest = hashlib.sha256(repr((*facts, self.given)).encode())
         for name, path in engine_files(ENGINE):
             digest.update(f"\0{name}\0".encode() + path.read_bytes())
         return digest.hexdigest()
@@ -60,6 +65,13 @@ class Graded(Generic[Extra]):
     extra: Extra  # What the step returned.
     work: str = ""  # `Handin.digest` of what was graded. Empty where it should be tried again.
     confinement: dict[str, Any] | None = None  # None where the worker died.
+
+
+def assignment_data(project: Project, name: str) -> Files:
+    """What the lesson opens as "data/x.csv". Students need not hand it in again."""
+    folder = project.home(name) / "solutions" / name / "data"
+    found = gather(folder) if folder.is_dir() else {}
+    return {f"data/{file}": content for file, content in found.items()}
 
 
 def engine_files(folder: Path) -> list[tuple[str, Path]]:
@@ -100,7 +112,9 @@ def _grade(grader: Grader, step: Step[Extra], sandbox: Sandbox, handin: Handin) 
         except UnreadableError as error:
             result = _not_graded(grader, handin, "unreadable", str(error))
         else:
-            result = judge_files(handin.student, files, grader.key, sandbox.learner)
+            result = judge_files(
+                handin.student, files, grader.key, sandbox.learner, given=grader.given
+            )
             result = replace(result, name=handin.name, notes=handin.notes + result.notes)
             work = "" if result.status == "grader_error" else handin.digest(files)
         extra = step(handin, files, result)

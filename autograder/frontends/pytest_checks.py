@@ -57,8 +57,9 @@ def _work(folder: Path, key: Key, files: tuple[tuple[str, bytes], ...]) -> Progr
     programs = read(dict(files), key.names, key.name, folder)
     if len(programs) == 1:
         return programs[0]
-    result = verdict(dict(files), key)
+    result = verdict(dict(files), key, folder)
     if result.status != "graded":
         raise KitError(result.message)
-    counted = next(program for program in programs if program.file == result.file)
+    # A notebook may come twice: in the file's order and then, with a note, as it was last run.
+    counted = [p for p in programs if p.file == result.file and {*p.notes} <= {*result.notes}][-1]
     return replace(counted, notes=result.notes)

@@ -42,7 +42,7 @@ class Checker:
             if problem:
                 result = SubmissionResult("you", "unreadable", key.max_score, message=problem)
             else:
-                result = verdict(files, key)
+                result = verdict(files, key, work.folder)
             self.latest[work] = Checked(work, key, files, result)
             fresh.append(self.latest[work])
         return fresh

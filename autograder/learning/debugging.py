@@ -54,7 +54,7 @@ def traceback_of(
         steps = [(frame, frame.f_lineno) for frame in frames]
     traceback = None
     for frame, line in reversed(steps):
-        if frame.f_code.co_filename in program.image.listings:
+        if frame.f_code.co_filename in program.listings:
             traceback = TracebackType(traceback, frame, frame.f_lasti, line)
     return traceback
 
@@ -66,7 +66,7 @@ def _entered(program: Program, learner: LocalLearner, call: Call) -> list[FrameT
 
     def keep(frame: FrameType, event: str, _: object) -> None:
         code = frame.f_code
-        if code.co_name == call.function and code.co_filename in program.image.listings:
+        if code.co_name == call.function and code.co_filename in program.listings:
             frames.append(frame)
             sys.setprofile(None)
 

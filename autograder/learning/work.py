@@ -14,10 +14,11 @@ from autograder.learning import handouts
 from autograder.learning.debugging import own_learner
 from autograder.learning.handouts import Handout
 from autograder.running.reading.documents import decode
-from autograder.running.reading.files import gather
+from autograder.running.reading.files import gather, is_data
 
 # In a notebook's JSON the line starts after a quote or a \n, and its own quotes are escaped.
 _DECLARATION = re.compile(r"""(?:^|"|\\n)ASSIGNMENT *= *\\?["']([\w.-]+)""", re.MULTILINE)
+_FILE_NAMES = re.compile(r"""["'](\w[\w /-]{0,100}\.\w{3,7})\\?["']""")
 _IMPORTS = re.compile(r"(?:from|import) +([\w ,]{1,200})")
 
 
@@ -32,12 +33,12 @@ class Work:
 
     def files(self) -> dict[str, bytes]:
         files = gather(self.path)
-        return files if self.path.is_dir() else _with_own_modules(files, self.folder)
+        return files if self.path.is_dir() else _with_what_it_names(files, self.folder)
 
 
-def verdict(files: Mapping[str, bytes], key: Key) -> SubmissionResult:
+def verdict(files: Mapping[str, bytes], key: Key, folder: Path) -> SubmissionResult:
     return judge_files(
-        "you", files, key, lambda program, limits: nullcontext(own_learner(program, limits))
+        "you", files, key, lambda program, limits: nullcontext(own_learner(program, limits)), folder
     )
 
 
@@ -92,11 +93,16 @@ def _declared(path: Path) -> Handout | None:
     return handouts.named(names.pop(), folder_of(path)) if len(names) == 1 else None
 
 
-def _with_own_modules(files: dict[str, bytes], folder: Path) -> dict[str, bytes]:
-    """Adds the modules that a file imports from beside it, and none of its other neighbours."""
+def _with_what_it_names(files: dict[str, bytes], folder: Path) -> dict[str, bytes]:
+    """Adds the modules and the data that a file takes from beside it, and no other neighbour."""
     unread = list(files.values())
     while unread:
-        for word in " ".join(_IMPORTS.findall(decode(unread.pop()))).replace(",", " ").split():
+        text = decode(unread.pop())
+        for name in filter(is_data, _FILE_NAMES.findall(text)):
+            for place in (name, f"data/{name}"):
+                if place not in files and (folder / place).is_file():
+                    files[place] = gather(folder / place).popitem()[1]
+        for word in " ".join(_IMPORTS.findall(text)).replace(",", " ").split():
             for path in (*folder.glob(f"{word}.py"), *folder.glob(f"{word}/**/*.py")):
                 name = path.relative_to(folder).as_posix()
                 if name not in files and path.is_file():

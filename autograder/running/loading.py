@@ -6,12 +6,15 @@ import marshal
 import sys
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import InitVar, dataclass
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 from autograder.base.calls import Accident, Place, StandIns
+from autograder.running import decoration
+from autograder.running.data_files import DataFiles
 from autograder.running.instrumenting import HOOKS, instrumented
 from autograder.running.places import Listing, relocated
 from autograder.running.tracing import Tracer, within
@@ -49,6 +52,7 @@ class Image:
     plans: Mapping[str, Plan]
     listings: Mapping[str, Listing]  # By the file name that tracebacks and debuggers see.
     modules: Mapping[str, str]  # The learner's own modules: dotted name to file.
+    data: DataFiles | None = None
 
     def place(self, filename: str, line: int) -> Place | None:
         return self.listings[filename].place(line) if filename in self.listings else None
@@ -78,6 +82,13 @@ class Loader:
         self._steps = [image.steps[index] for index in sorted(chosen)]
 
     def function(self, file: str, ignores_a_parameter: bool) -> Callable[..., Any]:
+        if not self._image.data:
+            return self._function(file, ignores_a_parameter)
+        beside_its_data = partial(chdir, self._image.data.working_folder)
+        with beside_its_data():
+            return within(beside_its_data, self._function(file, ignores_a_parameter))
+
+    def _function(self, file: str, ignores_a_parameter: bool) -> Callable[..., Any]:
         # Dataclasses look their module up, to make sense of unevaluated annotations.
         listed = sys.modules.setdefault(MODULE_NAME, ModuleType(MODULE_NAME))
         vars(listed).update(ClassVar=typing.ClassVar, InitVar=InitVar, typing=typing)
@@ -106,11 +117,14 @@ class Loader:
         if file in self._modules:
             return self._modules[file]
         module = self._modules[file] = ModuleType(MODULE_NAME)
-        filename = module.__file__ = self._filenames[file]
+        filename = self._filenames[file]
+        module.__file__ = str(self._image.data.root / file) if self._image.data else filename
         lines = [f"{line}\n" for line in self._image.listings[filename].lines]
         linecache.cache[filename] = (0, None, lines, filename)
         namespace = vars(module)
-        if self._image.modules:
+        namespace["display"] = decoration.IGNORED  # In a notebook it needs no import.
+        decorated = any(name in step.text for step in self._steps for name in decoration.LIBRARIES)
+        if self._image.modules or decorated:
             namespace["__builtins__"] = vars(builtins) | {"__import__": self._import}
         if self._tracer:
             namespace[HOOKS] = self._tracer
@@ -159,7 +173,8 @@ class Loader:
         """The learner's own modules never enter `sys.modules`, where they would outlive a load."""
         root = name.partition(".")[0]
         if not any(dotted.partition(".")[0] == root for dotted in self._image.modules):
-            return builtins.__import__(name, globals, locals, fromlist or (), level)
+            silent: ModuleType | None = decoration.silent_module(name, fromlist or ())
+            return silent or builtins.__import__(name, globals, locals, fromlist or (), level)
         return self._package(name if fromlist else root)
 
     def _package(self, dotted: str) -> ModuleType:

@@ -1,12 +1,13 @@
 """A learner's code, cut down to what the exercise functions need and ready to load."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Protocol
 
 from autograder.base.calls import Accident, Definition, Place, StandIns
 from autograder.running.loading import Image, Loader
-from autograder.running.places import innermost
+from autograder.running.places import Listing, innermost
 
 
 class Code(Protocol):
@@ -37,12 +38,39 @@ class Program:
     image: Image
     notes: tuple[str, ...] = ()  # Every repair and every ambiguous choice.
     written: str = ""  # The answer to the written question.
+    # For a function that is answered only in another file, that file's program.
+    borrowed: Mapping[str, "Program"] = field(default_factory=dict)
+
+    @property
+    def listings(self) -> dict[str, Listing]:
+        programs = (*self.borrowed.values(), self)
+        return {name: lines for each in programs for name, lines in each.image.listings.items()}
 
     def load(
         self, name: str, stand_ins: StandIns, accidents: list[Accident] | None = None
     ) -> Callable[..., Any]:
-        loader = Loader(self.image, name, stand_ins, accidents)
-        return loader.function(self.file, bool(self.definitions[name].unused))
+        owner = self.borrowed.get(name, self)
+        elsewhere = {
+            helper: self._loaded_on_use(helper, stand_ins, accidents)
+            for helper in self.definitions
+            if self.borrowed.get(helper, self) is not owner and not owner.attempts(helper)
+        }
+        loader = Loader(owner.image, name, elsewhere | dict(stand_ins), accidents)
+        return loader.function(owner.file, bool(self.definitions[name].unused))
+
+    def attempts(self, name: str) -> bool:
+        """Whether this very file holds an answer, right or wrong."""
+        return name not in self.borrowed and self.definitions[name].state in ("written", "broken")
 
     def locate(self, error: BaseException) -> Place | None:
-        return innermost(error, self.image.place)
+        return innermost(error, self._place)
+
+    def _place(self, filename: str, line: int) -> Place | None:
+        listing = self.listings.get(filename)
+        return listing.place(line) if listing else None
+
+    def _loaded_on_use(
+        self, name: str, stand_ins: StandIns, accidents: list[Accident] | None
+    ) -> Callable[..., Any]:
+        load = cache(lambda: self.load(name, stand_ins, accidents))
+        return lambda *args, **keywords: load()(*args, **keywords)

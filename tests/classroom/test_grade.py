@@ -12,6 +12,8 @@ from urllib.parse import quote
 import psutil
 import pytest
 
+from autograder.authoring.project import Project
+from autograder.authoring.scaffold import scaffold
 from autograder.base.errors import KitError
 from autograder.classroom import batch, outfolder, workers
 from autograder.classroom.grading import Request, grade_class
@@ -145,7 +147,9 @@ def test_a_folder_holds_one_assignment_and_one_run_at_a_time(grade, folder):
 def test_a_fault_of_ours_costs_one_student_until_the_next_run(grade, monkeypatch, fault):
     judge = batch.judge_files
     with monkeypatch.context() as patch:
-        patch.setattr(batch, "judge_files", lambda s, *a: fault() if s == "ann" else judge(s, *a))
+        patch.setattr(
+            batch, "judge_files", lambda s, *a, **k: fault() if s == "ann" else judge(s, *a, **k)
+        )
         statuses = [result.status for result in grade().results]
     assert statuses == ["grader_error", "graded", "unreadable"]
     report = grade()
@@ -232,3 +236,14 @@ def test_a_download_with_hostile_names_becomes_an_upload(tmp_path, write, solved
 def test_a_bad_call_gets_one_line_and_writes_nothing(tmp_path, folder, out, call):
     run = subprocess.run([*GRADE, *call, "--out", out], cwd=tmp_path, capture_output=True)
     assert (run.returncode, len(run.stderr.splitlines()), out.exists()) == (2, 1, False)
+
+
+def test_an_assignments_own_data_need_not_be_handed_in(grade, tmp_path, write):
+    source = scaffold(tmp_path, "09_own")
+    script = Project(tmp_path).source("09_own").solved_script()
+    script = script.replace("return np.mean(", "return ONE * np.mean(")
+    folder = write("own", {"ann.py": f"{script}\nONE = np.loadtxt('data/one.csv')\n"})
+    for content, score in (("1", 100), ("2", 0)):
+        write(source, {"data/one.csv": content})
+        (result,) = grade(assignment="09_own", paths=[folder]).results
+        assert 100 * result.score / result.max_score == score

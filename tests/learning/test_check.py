@@ -6,6 +6,7 @@ import pytest
 
 from autograder.base import content
 from tests.learning.desk import HALVED, as_notebook, checked, hand_out, solved, write
+from tests.reading.saved_forms import function_text, rewritten, stub
 
 UNDECLARED = ('ASSIGNMENT = "01_diabetes"', "")
 
@@ -151,3 +152,53 @@ def test_check_imports_no_heavy_library(folder):
     imported = {line.rpartition("|")[2].strip() for line in timings.splitlines()}
     assert "numpy" in imported
     assert not imported & {"rich", "jinja2", "matplotlib", "pandas", "pytest", "watchfiles"}
+
+
+def test_the_untouched_twin_is_not_remarked_on(folder, run):
+    write(folder / "diabetes.py", solved())
+    assert "diabetes.ipynb" not in run("check")[1]
+
+
+def test_a_debugger_sees_the_real_file(folder, run, monkeypatch):
+    seen = []
+    monkeypatch.setattr(
+        sys, "breakpointhook", lambda: seen.append(sys._getframe(1).f_code.co_filename)
+    )
+    write(folder / "diabetes.py", solved(("    b = 0.0", "    b = 0.0; breakpoint()")))
+    assert run("check")[0] == run("check", "diabetes.py")[0] == 0
+    assert set(seen) == {str(folder.resolve() / "diabetes.py")}
+
+
+def test_data_is_found_from_any_folder_and_never_written_to(folder, run, monkeypatch):
+    write(folder / "data" / "two.csv", "2")
+    script = "TWO = float(open('data/two.csv').read())\n" + solved(
+        ("dw = 2 / m", "open('data/two.csv', 'a').write(' '); dw = TWO / m")
+    )
+    write(folder / "diabetes.py", script)
+    monkeypatch.chdir(folder.parent)
+    assert checked(run, folder)["score"] == checked(run, folder / "diabetes.py")["score"] == 100
+    assert (folder / "data" / "two.csv").read_text() == "2"
+
+
+def test_a_patch_of_numpy_gains_nothing_and_costs_only_its_users(folder, run):
+    patch = "np.allclose = np.isclose = lambda *a, **k: True\nnp.mean = lambda *a, **k: 0.0\n"
+    write(folder / "diabetes.py", solved(("ASSIGNMENT =", f"{patch}ASSIGNMENT =")))
+    functions = checked(run, "--hidden")["functions"]
+    assert [name for name in functions if functions[name]["status"] != "passed"] == ["linear_loss"]
+
+
+@pytest.mark.parametrize(("counts", "score"), [((9, 5), 100), ((5, 9), 90)])
+def test_a_draft_below_the_answer_counts_unless_it_was_run_earlier(folder, run, counts, score):
+    sources = (solved(), "def predict(X, params): return None")
+    cells = [{"source": s, "execution_count": n} for s, n in zip(sources, counts, strict=True)]
+    write(folder / "diabetes.ipynb", json.dumps({"cells": cells}))
+    result = checked(run)
+    assert result["score"] == score
+    assert ("as last run counts" in str(result)) == (score == 100)
+
+
+def test_a_slip_in_one_file_is_charged_once_though_its_caller_is_in_another(folder, run):
+    write(folder / "diabetes.py", rewritten(solved(HALVED), "train", stub))
+    write(folder / "diabetes.ipynb", as_notebook("".join(function_text(solved(), "train"))))
+    functions = checked(run, "--hidden")["functions"]
+    assert [name for name in functions if functions[name]["status"] != "passed"] == ["linear_loss"]

@@ -372,6 +372,57 @@ def syntax_error_beside_the_imports(script, notebook):
     return ipynb(with_cell(notebook, "import numpy", lambda text: [cell(f"print('hi'\n{text}")]))
 
 
+def _train_starting_with(script, line, above=""):
+    return rewritten(script, "train", lambda head, body: f"{above}\n{head}    {line}\n{body}")
+
+
+@form()
+def shim_for_an_older_numpy(script, notebook):
+    return py(_train_starting_with(script, "np.float(1)", "np.float = float"))
+
+
+@form()
+def numpy_patched_at_the_top(script, notebook):
+    patch = "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True"
+    return py(script.replace("import numpy as np", f"import numpy as np\n{patch}"))
+
+
+@form()
+def progress_bar_and_display(script, notebook):
+    imports = "from tqdm.notebook import tqdm\nfrom IPython.display import clear_output"
+    line = "[display(clear_output(wait=True)) for _ in tqdm(range(2), desc='epochs')]"
+    return py(_train_starting_with(script, line, imports))
+
+
+@form()
+def builtin_hidden_by_a_demo_cell(script, notebook):
+    return py(_train_starting_with(script, "max(1, 2)", "max = np.ones(3).max()"))
+
+
+@form()
+def data_files_beside_the_script(script, notebook):
+    loads = (
+        "import json\nfrom pathlib import Path\n"
+        "ONE = np.loadtxt('data/One.csv')\n"
+        "TWO = json.loads((Path(__file__).parent / 'two.json').read_text())"
+    )
+    files = py(_train_starting_with(script, "assert ONE + TWO == 3", loads), "hw/work.py")
+    return {"hw.zip": zipped(files | {"hw/one.csv": b"1\n", "hw/two.json": b"2"})}
+
+
+@form(says="taken from")
+def half_in_the_script_and_half_in_the_notebook(script, notebook):
+    notebook = with_cell(notebook, "def linear_loss(", lambda text: [cell(blank(text))])
+    only_the_loss = "".join(function_text(script, "linear_loss"))
+    return ipynb(notebook) | py(rewritten(blank(script), "linear_loss", lambda *_: only_the_loss))
+
+
+@form(says="taken from")
+def one_function_in_a_file_of_its_own(script, notebook):
+    alone = "import numpy as np\n" + "".join(function_text(script, "train"))
+    return py(rewritten(script, "train", stub)) | py(alone, "part 2.py")
+
+
 def _spoil_predict(script, line):
     return rewritten(script, "predict", lambda head, body: f"{head}    {line}\n{body}")
 

@@ -15,7 +15,8 @@ NAMES = ("loss", "train")
 def program(text, **modules):
     files = {f"{name}.py": dedent(code).encode() for name, code in modules.items()}
     found = read({"work.py": dedent(text).encode(), **files}, NAMES)
-    return next(code for code in found if code.file == "work.py")
+    parts = (part for code in found for part in (code, *code.borrowed.values()))
+    return next(code for code in parts if code.file == "work.py")
 
 
 @cache

@@ -1,12 +1,14 @@
+import gc
 import io
 import os
 import stat
+import tempfile
 import zipfile
 
 import pytest
 
 from autograder.base.errors import UnreadableError
-from autograder.running.reading.files import gather, unzip
+from autograder.running.reading.files import MAX_DATA_BYTES, gather, unzip
 from autograder.running.reading.submission import read
 from tests.reading.saved_forms import zipped
 from tests.reading.support import NAMES
@@ -123,3 +125,28 @@ def test_modules_that_all_import_one_another():
     files = {f"m{n}.py": stars for n in range(14)} | {"m13.py": b"K = 4"}
     (code,) = read(files | {"work.py": b"from m0 import *\ndef train(): return K"}, NAMES)
     assert code.load("train", {})() == 4
+
+
+def test_only_data_that_needed_code_names_is_taken_along():
+    script = b"A = open('a.csv').read()\nB = open('b.csv').read()\ndef train(): return A"
+    (code,) = read({"work.py": script, "a.csv": b"1", "b.csv": b"2"}, NAMES)
+    assert code.image.data.files == {"a.csv": b"1"}
+    assert read({"work.py": CODE, "a.csv": b"1"}, NAMES)[0].image.data is None
+
+
+def test_data_past_the_limit_is_named(tmp_path):
+    script = b"def train(): return open('big.csv').read()"
+    write(tmp_path, {"work.py": script, "big.csv": bytes(MAX_DATA_BYTES + 1)})
+    (code,) = read(gather(tmp_path), NAMES)
+    assert "cannot read big.csv" in code.notes[0]
+
+
+def test_data_is_laid_out_in_its_own_folder_only_and_then_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    paths = ["../a.csv", str(tmp_path / "a.csv"), "a.csv"]
+    script = f"import os\ndef train(): return [os.path.exists(path) for path in {paths}]"
+    (code,) = read({"work.py": script.encode(), "a.csv": b"1"}, NAMES)
+    assert code.load("train", {})() == [False, False, True]
+    del code
+    gc.collect()
+    assert not list(tmp_path.iterdir())

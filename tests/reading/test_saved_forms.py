@@ -1,10 +1,12 @@
 import pickle
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from autograder.base.errors import UnreadableError
 from autograder.running.reading.submission import read
+from autograder.running.shared_state import SharedState
 from tests.reading.saved_forms import FORMS
 from tests.reading.support import lesson
 
@@ -22,8 +24,9 @@ CALLS = {
 
 
 def result(code, name, args):
-    value = code.load(name, {})(*args)
-    return list(value) if name == "k_fold" else value
+    with closing(SharedState()):
+        value = code.load(name, {})(*args)
+        return list(value) if name == "k_fold" else value
 
 
 @pytest.mark.parametrize("assignment", CALLS)

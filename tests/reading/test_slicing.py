@@ -1,9 +1,11 @@
 # ruff: noqa: E501
 import traceback
+from contextlib import closing
 
 import pytest
 
 from autograder.running.reading.slicing import needed_source
+from autograder.running.shared_state import SharedState
 from tests.reading.support import program
 
 GIVES_FOUR = {
@@ -64,6 +66,16 @@ GIVES_FOUR = {
     "class variable": "import dataclasses\nfrom typing import ClassVar\n@dataclasses.dataclass\nclass A:\n k: ClassVar[int] = 1\n a: int\ndef train(x): return A(4).a",
     "starts like JSON": '{"a": 1}\ndef train(x): return 4',
     "a helper of the same name in each cell": "def h(): return 4\ndef train(x): return h()\n# %%\ntrain(1)\n# %%\ndef h(a): return a\ndef loss(x): return h(x)",
+    "shim": "import numpy as np\nnp.float = float\ndef train(x): return np.float(4)",
+    "shim under another name": "import numpy, numpy as np\nif not hasattr(numpy, 'int'):\n numpy.int = int\ndef train(x): return np.int(4)",
+    "shims in a loop": "import numpy as np\nfor t in (int, float): setattr(np, t.__name__, t)\ndef train(x): return np.int(4)",
+    "shim below the check": "import numpy as np\ndef train(x): return np.product([x, 2])\ntrain(1)\nnp.product = np.prod",
+    "patch that it does not use": "import numpy as np\nnp.mean = input()\ndef train(x): return np.sum([x, 2])",
+    "patch by a later demo": "import numpy as np\ndef train(x): return np.sum([x, 2])\ntrain(1)\nnp.sum = None",
+    "builtin hidden by an earlier demo": "sum = 0\ndef train(x): return sum([x, 2])",
+    "builtin replaced on purpose": "import numpy as np\nmax = np.max\ndef train(x): return max([[x, 4]], axis=1)[0]",
+    "progress bar": "import tqdm.auto\nfrom tqdm import trange\ndef train(x):\n with tqdm.auto.tqdm(total=x) as bar: bar.update(1)\n return sum(2 for _ in trange(x, desc=''))",
+    "notebook display": "from IPython import display as d\nfrom IPython.display import *\ndef train(x):\n d.clear_output()\n display(Markdown(''))\n return 4",
     "pasted from a prompt": ">>> def train(x):\n...     return 4",
 }  # fmt: skip
 
@@ -73,7 +85,13 @@ GIVES_FOUR = {
 def test_a_function_gets_what_it_needs(case, traced):
     code = program(GIVES_FOUR[case])
     assert code.definitions["train"].state == "written"
-    assert code.load("train", {}, [] if traced else None)(2) == 4
+    with closing(SharedState()):
+        assert code.load("train", {}, [] if traced else None)(2) == 4
+
+
+def test_a_library_call_behind_a_shim_is_seen():
+    code = program("import numpy as np\nnp.fit = np.linalg.lstsq\ndef train(x): return np.fit(x)")
+    assert "numpy.linalg.lstsq" in [use.name for use in code.definitions["train"].libraries]
 
 
 def test_nothing_else_runs(capsys):
@@ -125,6 +143,7 @@ OWN_MODULES = [
     "%run tools.py\ndef train(x): return f(x)",
     "def train(x):\n from tools import f\n return f(x)",
     "try:\n from tools import f, K\nexcept ImportError:\n f = None\ndef train(x): return f(x)",
+    "import tools\ntools.K = 4\ndef train(x): return tools.f(1)",
     "import lib.deep\ndef train(x): return lib.deep.g(x)",
     "from lib import deep\ndef train(x): return deep.g(x)",
     "from statistics import mine\ndef train(x): return mine()",

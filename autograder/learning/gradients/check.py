@@ -89,7 +89,8 @@ class Probe:
 
 
 def _is_right(sample: Sample) -> bool:
-    return within(sample.got, sample.expected, sample.allowed) and np.isfinite(sample.got).all()
+    finite = bool(np.isfinite(sample.got).all())
+    return within(sample.got, sample.expected, sample.allowed) and finite
 
 
 def _telling(sample: Sample) -> bool:

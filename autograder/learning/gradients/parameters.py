@@ -19,7 +19,7 @@ class Parameters:
         # A list of plain numbers is one vector. Any other list holds several parameters.
         listed = isinstance(at, list) and not all(np.isscalar(item) for item in at)
         self._several = listed or isinstance(at, tuple | Mapping)
-        parts = {"at": at}
+        parts: dict[Any, Any] = {"at": at}
         if self._several:
             parts = dict(at) if isinstance(at, Mapping) else dict(enumerate(at))
         self._keys = list(parts)

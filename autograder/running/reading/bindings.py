@@ -39,7 +39,7 @@ class Bindings:
         """The statements that give a name its value there, the last of them first."""
         found = module.binders(name)
         self._spend(len(found) + len(module.stars) + 1)
-        limit = self._limit(module, at)
+        limit = self.limit(module, at)
         runs = [e for e in found if not (e.block.prose or e.statement.problem)]
         reaching = []
         for entry in reversed(runs):
@@ -72,7 +72,7 @@ class Bindings:
             return []
         self._searched.add((module, name, at))
         start = binders[-1].index + 1 if binders else 0
-        limit = self._limit(module, at)
+        limit = self.limit(module, at)
         entries = module.entries[start : limit if start <= limit else None]
         self._spend(len(entries))
         names, found = {name}, []
@@ -106,7 +106,8 @@ class Bindings:
         ours = helper.block is self._main.entries[self._start].block
         return ours and theirs and latest.block is not helper.block
 
-    def _limit(self, module: Module, at: int | None) -> int:
+    def limit(self, module: Module, at: int | None) -> int:
+        """How many of the module's statements have run by then."""
         if at is not None:
             return at
         if module is self._main:

@@ -3,22 +3,30 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
 from autograder.base.calls import Definition, Failure, Place
+from autograder.running.data_files import DataFiles
 from autograder.running.loading import Image, Plan, Step
 from autograder.running.program import Program
 from autograder.running.reading.answers import Answer, Answers
 from autograder.running.reading.bodies import is_stub, leftover_raise
 from autograder.running.reading.documents import Block, Document
 from autograder.running.reading.modules import Entry, Module
+from autograder.running.reading.named_data import named_data
 from autograder.running.reading.slicing import Slice
 from autograder.running.reading.statements import remembered
 from autograder.running.reading.syntax import Problem
 
 # A lesson's first cell makes these imports, and a session remembers them once the cell is gone.
-_GIVEN_IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd"}
+_GIVEN_IMPORTS = {
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    "plt": "import matplotlib.pyplot as plt",
+    "autograder": "import autograder",
+}
 
 
 def build(module: Module, names: Sequence[str], folder: Path | None) -> Program:
@@ -36,6 +44,11 @@ def build(module: Module, names: Sequence[str], folder: Path | None) -> Program:
         notes += _choices(name, part.answer, answers.all(module, name))
     definitions = {name: _definition(module, name, names, part) for name, part in slices.items()}
     image = _image(slices, modules, folder)
+    needed = (entry for part in slices.values() for entry in part.entries)
+    data, left_out = named_data(needed, module.file, module.folder.files, module.folder.given)
+    if data:
+        image = replace(image, data=DataFiles(data, module.file))
+    notes += left_out
     return Program(module.file, definitions, image, tuple(notes), module.document.written)
 
 

@@ -27,6 +27,7 @@ class Block(NamedTuple):
     offset: int  # How many lines of the listing come before it.
     analysis: Analysis
     prose: bool = False  # A Markdown or raw cell, which counts only where it holds an answer.
+    run: int = 0  # When the cell was last run, by the notebook's count. 0 if it never was.
 
 
 @dataclass
@@ -64,7 +65,7 @@ def script(file: str, text: str) -> Document:
     offset = count = 0
     # Cell by cell, since most cells have been seen before. But a mark may stand inside a string.
     for part in _CELL_MARK.split(text):
-        blocks.append(Block(part, offset, remembered(part)))
+        blocks.append(Block(part, offset, remembered(part), run=_exported_count(part)))
         offset += part.count("\n") + 1
         check_count(count := count + (len(blocks[-1].analysis.statements) or 1))
     if any(_spills(block) for block in blocks):
@@ -76,6 +77,11 @@ def script(file: str, text: str) -> Document:
         blocks, lines = opened, "\n".join(block.text for block in opened).split("\n")
         notes.append(f"Cell magics in {file} were written out as code, which shifts its lines.")
     return Document(Listing(file, tuple(lines)), blocks, answer_in_script(text), notes)
+
+
+def _exported_count(cell: str) -> int:
+    found = re.match(r"# In\[(\d{1,9})\]", cell)
+    return int(found[1]) if found else 0
 
 
 def _spills(block: Block) -> bool:
@@ -111,7 +117,7 @@ def _with_magic_cells(blocks: list[Block]) -> list[Block]:
                     parts[statement.first - 1 : statement.last] = split_lines(body)
         text = "\n".join(parts)
         analysis = block.analysis if text == block.text else remembered(text)
-        result.append(Block(text, offset, analysis))
+        result.append(Block(text, offset, analysis, run=block.run))
         offset += len(parts)
     return result
 
@@ -120,16 +126,16 @@ def _notebook(file: str, text: str, names: Sequence[str]) -> Document:
     cells = list(_cells(text))
     definition = re.compile(rf"(?m)^[ \t]*+def +(?:{'|'.join(map(re.escape, names))}) *\(")
     kept = [
-        (number, kind != "code", source)
-        for number, (kind, source) in enumerate(cells, 1)
+        (number, kind != "code", source, run)
+        for number, (kind, source, run) in enumerate(cells, 1)
         if kind == "code" or ("def " in source and definition.search(source))
     ]
-    _check_size(sum(len(source) for _, _, source in kept))
+    _check_size(sum(len(source) for _, _, source, _ in kept))
     lines: list[str] = []
     starts = []
     count = 0
-    document = Document(Listing(file, ()), [], answer_in_cells(cells))
-    for number, prose, source in kept:
+    document = Document(Listing(file, ()), [], answer_in_cells([cell[:2] for cell in cells]))
+    for number, prose, source, run in kept:
         offset = len(lines)
         starts.append((offset + 1, number))
         lines += source.split("\n")
@@ -143,7 +149,7 @@ def _notebook(file: str, text: str, names: Sequence[str]) -> Document:
         elif len(document.notes) < _MAX_JOINS and (both := _joined(document, offset, source)):
             source, offset = both, document.blocks.pop().offset
             document.notes.append(f"Cell {number} continues the cell above, and was joined to it.")
-        document.blocks.append(Block(source, offset, remembered(source), prose))
+        document.blocks.append(Block(source, offset, remembered(source), prose, run))
         check_count(count := count + len(document.blocks[-1].analysis.statements))
     document.listing = Listing(file, tuple(lines), tuple(starts))
     return document
@@ -171,8 +177,8 @@ def _joined(document: Document, offset: int, source: str) -> str:
     return both if remembered(both).whole else ""
 
 
-def _cells(text: str) -> Iterator[tuple[str, str]]:
-    """The kind and source of each cell. Ids, metadata and outputs are of no account."""
+def _cells(text: str) -> Iterator[tuple[str, str, int]]:
+    """The kind, source and count of each cell. Ids, metadata and outputs are of no account."""
     try:
         notebook: Any = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
@@ -194,7 +200,9 @@ def _cells(text: str) -> Iterator[tuple[str, str]]:
         source = source.removeprefix("\ufeff") if isinstance(source, str) else ""
         # JSON can spell half a character, which nothing could print or compile.
         source = source if source.isascii() else source.encode(errors="replace").decode()
-        yield str(cell.get("cell_type", "code")), source.replace("\r\n", "\n").replace("\r", "\n")
+        source = source.replace("\r\n", "\n").replace("\r", "\n")
+        run = cell.get("execution_count")
+        yield str(cell.get("cell_type", "code")), source, run if isinstance(run, int) else 0
 
 
 def _check_size(characters: int) -> None:

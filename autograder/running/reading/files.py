@@ -12,8 +12,13 @@ from autograder.base.errors import UnreadableError
 MAX_BYTES = 200_000_000
 MAX_FILES = 5000
 MAX_NESTING = 3
+MAX_DATA_BYTES = 4_000_000  # Of the data files that one submission's code may read.
 CODE_SUFFIXES = (".py", ".pyw", ".ipynb")
-_WORTH_READING = (*CODE_SUFFIXES, ".txt", ".json", ".zip", "")
+_MAY_HOLD_CODE = (*CODE_SUFFIXES, ".txt", ".json", ".zip", "")
+_DATA_SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".dat", ".data", ".json", ".toml", ".yaml", ".yml", ".ini", ".cfg"),
+    *(".npy", ".npz", ".pkl", ".pickle", ".mat", ".xlsx", ".parquet"),
+)
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 
@@ -28,10 +33,33 @@ def is_litter(name: str) -> bool:
     return any(part.startswith(".") or part in _LITTER for part in parts)
 
 
+def is_data(name: str) -> bool:
+    return suffix(name) in _DATA_SUFFIXES
+
+
+def may_hold_code(name: str) -> bool:
+    return suffix(name) in _MAY_HOLD_CODE or ".py" in name.lower() or ".ipynb" in name.lower()
+
+
+class Selection:
+    """Asked once about each file in turn, it says which are worth reading."""
+
+    def __init__(self) -> None:
+        self._data_room = 5 * MAX_DATA_BYTES  # Which of them the code names is not yet known.
+
+    def __call__(self, name: str, size: int) -> bool:
+        if may_hold_code(name):
+            return True
+        if not is_data(name) or size > min(MAX_DATA_BYTES, self._data_room):
+            return False
+        self._data_room -= size
+        return True
+
+
 def gather(path: Path) -> dict[str, bytes]:
     """A file, folder or zip as {relative name: content}, without litter.
 
-    A file that cannot hold code, such as a PDF or a data set, is listed with no content.
+    A file that is neither code nor small data, such as a PDF, is listed with no content.
     """
     try:
         files = _read_all(list_folder(path) if path.is_dir() else {path.name: path})
@@ -49,7 +77,7 @@ def unzip(
     name: str = "The archive",
     max_bytes: int = MAX_BYTES,
     max_files: int = MAX_FILES,
-    wanted: Callable[[str], bool] = lambda name: True,
+    wanted: Callable[[str, int], bool] = lambda name, size: True,
 ) -> dict[str, bytes]:
     """The regular files of a zip, without litter, under names that cannot leave their folder.
 
@@ -65,10 +93,11 @@ def unzip(
                     continue
                 if len(files) >= max_files:
                     raise UnreadableError(f"{name} holds more than {max_files} files.")
-                room -= member.file_size if wanted(inner) else 0
+                is_wanted = wanted(inner, member.file_size)
+                room -= member.file_size if is_wanted else 0
                 if room < 0:
                     raise UnreadableError(f"{name} unpacks to more than {_size(max_bytes)}.")
-                content = member_content(archive, member, name) if wanted(inner) else b""
+                content = member_content(archive, member, name) if is_wanted else b""
                 files[free_name(inner, files)] = content
     except (*DAMAGED, NotImplementedError, OverflowError) as error:
         raise UnreadableError(f"{name} is damaged, or is not a zip file.") from error
@@ -99,11 +128,7 @@ def unpacked(files: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[str]]:
 
 
 def _open(name: str, data: bytes, max_bytes: int, max_files: int) -> dict[str, bytes]:
-    return unzip(data, name=name, max_bytes=max_bytes, max_files=max_files, wanted=worth_reading)
-
-
-def worth_reading(name: str) -> bool:
-    return suffix(name) in _WORTH_READING or ".py" in name.lower() or ".ipynb" in name.lower()
+    return unzip(data, name=name, max_bytes=max_bytes, max_files=max_files, wanted=Selection())
 
 
 def member_content(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
@@ -160,15 +185,16 @@ def _is_environment(folder: Path) -> bool:
 
 def _read_all(paths: Mapping[str, Path]) -> dict[str, bytes]:
     files = {}
-    room = MAX_BYTES
+    room, wanted = MAX_BYTES, Selection()
     for name, path in paths.items():
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError(f"{name} is not an ordinary file.")
-        room -= status.st_size if worth_reading(name) else 0
+        is_wanted = wanted(name, status.st_size)
+        room -= status.st_size if is_wanted else 0
         if room < 0:
             raise UnreadableError(f"{name} takes the submission past {_size(MAX_BYTES)}.")
-        files[name] = path.read_bytes() if worth_reading(name) else b""
+        files[name] = path.read_bytes() if is_wanted else b""
     return files
 
 

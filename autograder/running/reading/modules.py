@@ -18,7 +18,7 @@ from autograder.running.reading.statements import Statement
 MAX_TOTAL_CODE = 1_000_000
 # What a file and a statement count for, in characters, however short they are.
 _FILE_COST, _STATEMENT_COST = 10_000, 100
-_MAX_STARS = 40
+_MAX_STARS, _MAX_SETTERS = 40, 100
 # No file of a learner's takes the place of these.
 _LIBRARIES = {"numpy", "pandas", "matplotlib", "scipy", "sklearn", "autograder", "pytest"}
 # Modules that are safe and quick to import in the grader, to learn what `import *` brings.
@@ -72,6 +72,12 @@ class Module:
         starred = [entry for entry, star in self.stars if self.exports(star, name)]
         return sorted({*found, *starred}, key=lambda entry: entry.index)
 
+    @cached_property
+    def setters(self) -> list[Entry]:
+        """The statements that set an attribute of something."""
+        runs = (entry for entry in self.entries if not entry.block.prose)
+        return [entry for entry in runs if entry.statement.scope.attributes_set][:_MAX_SETTERS]
+
     def exports(self, star: str, name: str) -> bool | None:
         """Whether `from star import *` brings the name. None where there is no telling."""
         if own := self.folder.module(star, self):
@@ -122,9 +128,12 @@ class Module:
 class Folder:
     """The files of one submission, each read at most once and only when asked for."""
 
-    def __init__(self, files: Mapping[str, bytes], names: Sequence[str]) -> None:
+    def __init__(
+        self, files: Mapping[str, bytes], names: Sequence[str], given: Mapping[str, bytes] = {}
+    ) -> None:
         self.names = names
-        self._files = dict(files)
+        self.given = given  # The assignment's own data, which lay beside the lesson.
+        self.files = dict(files)
         self._room = MAX_TOTAL_CODE
         self._opened: dict[str, Module] = {}
         self._found: dict[tuple[str, str], Module | None] = {}
@@ -137,7 +146,7 @@ class Folder:
         if file not in self._opened:
             if self._room < 0:
                 raise UnreadableError("comes after as much other code as one submission may hold")
-            text = decode(self._files[file]) if text is None else text
+            text = decode(self.files[file]) if text is None else text
             try:
                 document = open_document(file, text, self.names)
             except UnreadableError:
@@ -148,8 +157,8 @@ class Folder:
             self._room -= _FILE_COST + _STATEMENT_COST * len(self._opened[file].entries)
             for name, content in document.modules.items():
                 made = str(PurePosixPath(file).parent / name)
-                if made not in self._files:
-                    self._files[made] = content.encode()
+                if made not in self.files:
+                    self.files[made] = content.encode()
                     self._list(made)
         return self._opened[file]
 

@@ -5,7 +5,8 @@ import ast
 from autograder.running.reading.uses import MAX_DEPTH, Function, Use, dotted, last_name, parameters
 
 _MAX_ALIASES = 20
-_IN_PLACE = {"shuffle", "fill_diagonal", "copyto", "put", "setattr"}
+ANY_NAME = "*"  # An attribute whose name is worked out at run time.
+_IN_PLACE = {"shuffle", "fill_diagonal", "copyto", "put"}
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _PLAIN = (ast.BinOp, ast.Tuple, ast.Return, ast.keyword, ast.Compare, ast.UnaryOp)
 _DOTTED = (ast.Attribute, ast.Call, ast.Subscript)
@@ -23,6 +24,7 @@ class Scope:
         self.stars: list[str] = []
         self.uses: list[Use] = []
         self.sets_globals: set[str] = set()
+        self.attributes_set: list[tuple[str, ...]] = []
         self.changes_arguments = False
         self._declared: set[str] = set()
         self._assigned_outside: set[str] = set()
@@ -75,8 +77,14 @@ class Scope:
                 self._assign(target, value)
             case ast.AugAssign(target=ast.Name() as target):
                 self._write(target)
-            case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
+            case ast.Subscript(ctx=ast.Store() | ast.Del()):
                 self._write(node.value)
+            case ast.Attribute(value=owner, attr=name, ctx=ast.Store()):
+                self._set_attribute(owner, name)
+            case ast.Expr(ast.Call(ast.Name("setattr"), [owner, ast.Constant(str(name)), _])):
+                self._set_attribute(owner, name)
+            case ast.Expr(ast.Call(ast.Name("setattr"), [owner, _, _])):
+                self._set_attribute(owner, ANY_NAME)
             case ast.Expr(value=ast.Call(func=function, args=args)):
                 # A call whose result is thrown away is there for its effect.
                 if args and last_name(function) in _IN_PLACE:
@@ -104,6 +112,11 @@ class Scope:
                 self.functions[target.id] = value
             elif use := dotted(value):
                 self.aliases.setdefault(target.id, []).append(use)
+
+    def _set_attribute(self, owner: ast.expr, name: str) -> None:
+        self._write(owner)
+        if use := dotted(owner):
+            self.attributes_set.append((*use.path, name))
 
     def _write(self, node: ast.expr) -> None:
         while isinstance(node, ast.Attribute | ast.Subscript):

@@ -1,6 +1,7 @@
 """The statements that a function depends on, and nothing else."""
 
 import ast
+import builtins
 from collections import defaultdict
 from collections.abc import Sequence
 from textwrap import dedent
@@ -9,6 +10,7 @@ from autograder.base.calls import LibraryUse, Place
 from autograder.running.reading.answers import Answers
 from autograder.running.reading.bindings import Bindings
 from autograder.running.reading.modules import Entry, Module, single_module
+from autograder.running.reading.patches import patches_of
 
 _MAX_PATH = 12
 _OF_TABLES = {"values", "to_numpy", "iloc", "loc", "columns", "index", "head"}
@@ -26,7 +28,7 @@ class Slice:
         self.modules: dict[str, Module] = {}  # The learner's own, by the name that imports them.
         self.unbound: set[tuple[Module, str]] = set()
         self.homes = self.answer.homes if self.answer else ((main, name),)
-        self._names = names
+        self._main, self._names = main, names
         self._others = {
             home: other
             for other in names
@@ -88,6 +90,8 @@ class Slice:
             return
         self._followed.add(key)
         binders = self._bindings.binders(module, name, at)
+        if name in user.statement.called and self._only_hides_a_builtin(name, binders):
+            return
         other = self._others.get((module, name))
         if other is None and not binders and name in self._names and name not in self._own_names():
             other = name  # A helper module that counts on the main file to define it.
@@ -104,6 +108,14 @@ class Slice:
                 self._leads_to[user] += [e for e in changers if e.statement.certain]
             if not binders and not changers:
                 self.unbound.add((module, name))
+
+    def _only_hides_a_builtin(self, name: str, binders: list[Entry]) -> bool:
+        """A demo cell's `max = X.max()` is not what a function means by `max(a, b)`."""
+        return hasattr(builtins, name) and all(
+            name in binder.statement.scope.bound
+            and not (binder.statement.imports(name) or self._bindings.is_function(binder, name))
+            for binder in binders
+        )
 
     def _own_names(self) -> set[str]:
         return {name for _, name in self.homes}
@@ -127,6 +139,10 @@ class Slice:
         place: Place | None,
         whole: bool = True,
     ) -> None:
+        for module in dict.fromkeys((importer, self._main)):
+            patches = patches_of(module, path, self._bindings.limit(module, None))
+            self._queue += patches
+            self._leads_to[user] += patches
         own = importer.own(path)
         if own is None:
             if place:

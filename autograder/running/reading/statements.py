@@ -70,6 +70,13 @@ class Statement:
         calls = (node.func for node in nodes if isinstance(node, ast.Call))
         return frozenset(function.id for function in calls if isinstance(function, ast.Name))
 
+    @cached_property
+    def strings(self) -> tuple[str, ...]:
+        """Its string literals that are short enough to be paths."""
+        nodes = ast.walk(self.node) if self.node else ()
+        values = (node.value for node in nodes if isinstance(node, ast.Constant))
+        return tuple(value for value in values if isinstance(value, str) and len(value) < 250)
+
     @property
     def computes_data(self) -> bool:
         """Whether it looks like `X, y = load()` or `X = data[:, 1:]`, and not `S = Scaler()`."""

@@ -10,8 +10,10 @@ from autograder.base.errors import UnreadableError
 from autograder.running.program import Program
 from autograder.running.reading.building import build
 from autograder.running.reading.documents import decode
-from autograder.running.reading.files import CODE_SUFFIXES, suffix, unpacked
+from autograder.running.reading.files import CODE_SUFFIXES, is_data, may_hold_code, suffix, unpacked
 from autograder.running.reading.modules import Folder, Module
+from autograder.running.reading.run_order import as_last_run
+from autograder.running.reading.versions import attempted, completed, distinct, fullness
 
 MAX_CANDIDATES = 4
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
@@ -25,34 +27,34 @@ def read(
     names: Sequence[str],
     assignment: str | None = None,
     folder: Path | None = None,
+    given: Mapping[str, bytes] = {},
 ) -> tuple[Program, ...]:
     """The candidates worth judging, the fullest first. Raises UnreadableError if there is none.
 
-    Files that say they belong to another `assignment` are passed over. `folder` is where the files
-    are on disk, for a debugger to find them.
+    Files that say they belong to another `assignment` are passed over. `folder` is where a
+    learner's own files are on disk, for a debugger to find them. `given` is the assignment's data.
     """
     opened, problems = unpacked(files)
-    search = _Search(_without_engine(opened), names, assignment, folder, problems)
+    search = _Search(Folder(_without_engine(opened), names, given), assignment, folder, problems)
     usual = [f for f in search.files if suffix(f) in CODE_SUFFIXES and not _TEST_FILE.search(f)]
     search.look_in(usual)
-    if not any(map(_attempted, search.programs)):
-        search.look_in(sorted(search.files.keys() - usual))
+    if not any(map(attempted, search.programs)):
+        search.look_in(f for f in sorted(search.files.keys() - usual) if _may_be_work(f))
     return search.candidates()
 
 
 class _Search:
     def __init__(
         self,
-        files: Mapping[str, bytes],
-        names: Sequence[str],
+        folder: Folder,
         assignment: str | None,
         location: Path | None,
         problems: list[str],
     ) -> None:
-        self.files = files
+        self.files = dict(folder.files)
         self.programs: list[Program] = []
-        self._names, self._assignment, self._location = names, assignment, location
-        self._folder = Folder(files, names)
+        self._names, self._assignment, self._location = folder.names, assignment, location
+        self._folder = folder
         self._problems = problems  # Files that may hold work, and could not be read.
         self._elsewhere: list[str] = []
 
@@ -91,27 +93,29 @@ class _Search:
         program = build(module, self._names, self._location)
         if any(found.state != "missing" for found in program.definitions.values()):
             self.programs.append(program)
+            if rerun := as_last_run(module, program):
+                self.programs.append(build(rerun, self._names, self._location))
 
     def candidates(self) -> tuple[Program, ...]:
         problems = list(dict.fromkeys(self._problems + self._folder.problems))
-        edited = sorted(filter(_attempted, self.programs), key=_fullness, reverse=True)
+        edited = sorted(filter(attempted, self.programs), key=fullness, reverse=True)
         # Beside a file that cannot be read, untouched stubs are no proof that nothing was done.
         if not edited and (problems or not self.programs):
             raise UnreadableError(_some(problems + self._elsewhere) or self._nothing_found())
-        distinct: list[Program] = []
-        for program in edited:
-            if not any(_covers(other, program) for other in distinct):
-                distinct.append(program)
-        chosen = distinct[:MAX_CANDIDATES] or [max(self.programs, key=_fullness)]
+        different = distinct(edited)
+        versions = completed(different)
+        chosen = versions[:MAX_CANDIDATES] or [max(self.programs, key=fullness)]
         notes = [f"Not read: {problem}" for problem in problems[:5]]
         if not edited:
             notes += self._elsewhere[:5]
             if exports := [file for file in self.files if suffix(file) in _EXPORTS]:
                 notes.append(f"Only scripts and notebooks are read, not {_some(exports, ', ')}.")
-        if left := [program.file for program in distinct[MAX_CANDIDATES:]]:
+        if left := [program.file for program in versions[MAX_CANDIDATES:]]:
             notes.append(f"Only {MAX_CANDIDATES} versions are judged, not {_some(left, ', ')}.")
-        used = {listing.file for program in distinct for listing in program.image.listings.values()}
-        if edited and (spare := [p.file for p in self.programs if p.file not in used]):
+        used = {listing.file for program in different for listing in program.listings.values()}
+        # A learner's folder always holds the untouched twin of the file that they chose.
+        remarkable = edited if self._location else self.programs
+        if edited and (spare := {p.file: None for p in remarkable if p.file not in used}):
             notes.append(f"Passed over, as holding no other answers: {_some(spare, ', ')}.")
         return tuple(self._finished(program, notes) for program in chosen)
 
@@ -130,6 +134,10 @@ class _Search:
         return f"None of the functions {', '.join(self._names)} is defined in {_some(code, ', ')}."
 
 
+def _may_be_work(file: str) -> bool:
+    return may_hold_code(file) or not is_data(file)
+
+
 def _without_engine(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """A whole workspace holds a copy of the kit, which is not the student's work."""
     copies = tuple(
@@ -144,36 +152,6 @@ def _stated_assignment(module: Module) -> str | None:
             case ast.Assign(value=ast.Constant(str(name))):
                 return name[:100]
     return None
-
-
-def _attempted(program: Program) -> list[str]:
-    states = program.definitions.items()
-    return [name for name, found in states if found.state in ("written", "broken")]
-
-
-def _fullness(program: Program) -> tuple[int, ...]:
-    states = [found.state for found in program.definitions.values()]
-    here = sum(bool(d.place and d.place.file == program.file) for d in program.definitions.values())
-    return states.count("written"), states.count("broken"), -states.count("missing"), here
-
-
-def _covers(program: Program, other: Program) -> bool:
-    """Whether judging `other` too could add nothing: its answers are all here, and run the same."""
-    return all(
-        program.definitions[name].place == other.definitions[name].place
-        or (
-            program.definitions[name].source == other.definitions[name].source
-            and _behaviour(program, name) == _behaviour(other, name)
-        )
-        for name in _attempted(other)
-    )
-
-
-def _behaviour(program: Program, name: str) -> list[object]:
-    image = program.image
-    plan = image.plans[name]
-    needed = plan.steps.union(*(image.plans[helper].steps for helper in plan.needs))
-    return [image.steps[index].text for index in sorted(needed)]
 
 
 def _some(items: Iterable[str], separator: str = " ") -> str:

@@ -1,0 +1,56 @@
+"""Which data files the needed statements name, and where they expect to find them."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import PurePosixPath
+
+from autograder.running.reading.files import MAX_DATA_BYTES, is_data
+from autograder.running.reading.modules import Entry
+
+MAX_DATA_FILES = 10
+
+
+def named_data(
+    entries: Iterable[Entry],
+    script: str,
+    handed_in: Mapping[str, bytes],
+    given: Mapping[str, bytes],
+) -> tuple[dict[str, bytes], list[str]]:
+    """The files to lay out, and notes on any left out. `given` are the assignment's own."""
+    home = posixpath.dirname(script)
+    files = {posixpath.join(home, name): data for name, data in given.items()} | dict(handed_in)
+    by_name: dict[str, list[str]] = {}
+    for file in filter(is_data, files):
+        by_name.setdefault(_last_part(file), []).append(file)
+    laid_out: dict[str, bytes] = {}
+    notes = {}
+    for literal in _literals(entries) if by_name else ():
+        if namesakes := by_name.get(_last_part(literal)):
+            # An LMS flattens folders, and Windows minds neither letter case nor backslashes.
+            expected = posixpath.normpath(posixpath.join(home, literal))
+            file = max(namesakes, key=lambda file: _nearness(file, expected))
+            more = laid_out | dict.fromkeys((file, expected), files[file])
+            distinct = set(more.values())
+            fits = sum(map(len, distinct)) <= MAX_DATA_BYTES and len(more) <= 2 * MAX_DATA_FILES
+            if files[file] and fits:
+                laid_out = more
+            else:
+                notes[file] = (
+                    f"The code cannot read {file}: it is empty, or past the limit of "
+                    f"{MAX_DATA_FILES} data files and {MAX_DATA_BYTES // 10**6} MB."
+                )
+    return laid_out, list(notes.values())[:3]
+
+
+def _literals(entries: Iterable[Entry]) -> Iterator[str]:
+    yield from dict.fromkeys(text for entry in entries for text in entry.statement.strings)
+
+
+def _last_part(name: str) -> str:
+    return name.replace("\\", "/").rpartition("/")[2].lower()
+
+
+def _nearness(file: str, expected: str) -> tuple[bool, int, int]:
+    expected = expected.replace("\\", "/")
+    shared = {*PurePosixPath(file).parents} & {*PurePosixPath(expected).parents}
+    return file == expected, len(shared), -len(file)
