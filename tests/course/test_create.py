@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import stat
 
@@ -24,6 +25,8 @@ from tests.course.courses import (
     table,
 )
 
+STRICT = r"(autograder\.check\(\w+), strict=True\)"
+
 
 def test_every_release_is_the_learners_notebook_and_holds_no_answer(course):
     project = Project(course)
@@ -31,7 +34,7 @@ def test_every_release_is_the_learners_notebook_and_holds_no_answer(course):
         folder, file = course / "release" / name, f"{lesson.stem(name)}.ipynb"
         handout = project.handout_files(name)
         ours, theirs = (json.loads(data) for data in ((folder / file).read_bytes(), handout[file]))
-        texts = ["".join(c["source"]).replace(", strict=True)", ")") for c in ours["cells"]]
+        texts = [re.sub(STRICT, r"\1)", "".join(c["source"])) for c in ours["cells"]]
         assert texts == ["".join(c["source"]) for c in theirs["cells"]]
         assert ours["metadata"]["kernelspec"]["name"] == "python3"
         for path in folder.rglob("*"):
@@ -39,6 +42,18 @@ def test_every_release_is_the_learners_notebook_and_holds_no_answer(course):
                 assert path.read_bytes() == handout[path.relative_to(folder).as_posix()]
         with gradebook(course) as book:
             assert book.find_assignment(name).max_score == project.visible_key(name).max_score + 10
+
+
+def test_every_source_earns_full_marks_when_handed_in_whole(course):
+    for name in Project(course).names():
+        shutil.copytree(course / "source" / name, course / "submitted" / "ann" / name)
+    assert nbgrader(course, "autograde", "*") == 0
+    with gradebook(course) as book:
+        for assignment in book.assignments:
+            work = book.find_submission(assignment.name, "ann")
+            assert work.code_score == work.max_code_score > 0
+            waiting = [row.name for row in work.notebooks[0].grades if row.needs_manual_grade]
+            assert waiting == ["written"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs file modes")
