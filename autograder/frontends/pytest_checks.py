@@ -60,6 +60,7 @@ def _work(folder: Path, key: Key, files: tuple[tuple[str, bytes], ...]) -> Progr
     result = verdict(dict(files), key, folder)
     if result.status != "graded":
         raise KitError(result.message)
-    # A notebook may come twice: in the file's order and then, with a note, as it was last run.
-    counted = [p for p in programs if p.file == result.file and {*p.notes} <= {*result.notes}][-1]
+    # A file may come twice: read plainly and then, with a note, in another way.
+    alike = (p for p in programs if p.file == result.file and {*p.notes} <= {*result.notes})
+    counted = max(alike, key=lambda program: bool(program.version))
     return replace(counted, notes=result.notes)

@@ -29,10 +29,8 @@ def judge_files(
     `folder` and `given` are as for `read`.
     """
     try:
-        results = [
-            _judge_program(student, program, key, open_learner)
-            for program in read(files, key.names, key.name, folder, given)
-        ]
+        programs = read(files, key.names, key.name, folder, given)
+        results = [_judge_program(student, program, key, open_learner) for program in programs]
     except UnreadableError as error:
         return SubmissionResult(student, "unreadable", key.max_score, message=str(error))
     except Exception as error:  # A fault of ours must not stop the class, nor become a zero.
@@ -41,9 +39,7 @@ def judge_files(
     best = max(results, key=lambda result: result.score or 0)
     if len(results) == 1:
         return best
-    labels: list[str] = []
-    for result in results:  # A notebook comes twice only where its cells were run out of order.
-        labels.append(f"{result.file} as last run" if result.file in labels else result.file)
+    labels = [f"{program.file} {program.version}".rstrip() for program in programs]
     scores = ", ".join(f"{n} scores {r.score}" for n, r in zip(labels, results, strict=True))
     note = f"More than one version holds answers: {scores}. {labels[results.index(best)]} counts."
     written = best.written or max((result.written for result in results), key=len)

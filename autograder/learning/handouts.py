@@ -11,6 +11,7 @@ from autograder.base import content
 from autograder.base.errors import KitError
 from autograder.judging.key import Key
 from autograder.judging.key_file import KEY_FILE, load_key
+from autograder.running.reading.declaration import is_called
 
 _NAME_IN_KEY = re.compile(rb'"name"\s*:\s*"([^"]+)"')
 
@@ -28,11 +29,6 @@ class Handout:
     def topic(self) -> str:
         """The name without its number, which is what the assignment's files are called."""
         return stem(self.name).lower()
-
-    def answers_to(self, name: str) -> bool:
-        """True for "01_diabetes", "diabetes", "01" and "1"."""
-        number = self.name.partition("_")[0]
-        return name.lower() in (self.name.lower(), self.topic, number, number.lstrip("0"))
 
 
 def handout_in(folder: Path) -> Handout | None:
@@ -61,7 +57,7 @@ def in_reach(folder: Path) -> list[Handout]:
 def named(name: str, folder: Path) -> Handout:
     handouts = in_reach(folder)
     exact = [handout for handout in handouts if handout.name == name]
-    matches = exact or [handout for handout in handouts if handout.answers_to(name)]
+    matches = exact or [handout for handout in handouts if is_called(handout.name, name)]
     if len(matches) > 1:
         raise KitError(f"{name!r} could be any of {names_of(matches)}. Give the whole name.")
     if not matches:

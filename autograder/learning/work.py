@@ -13,11 +13,10 @@ from autograder.judging.submission import judge_files
 from autograder.learning import handouts
 from autograder.learning.debugging import own_learner
 from autograder.learning.handouts import Handout
+from autograder.running.reading.declaration import declared_assignments
 from autograder.running.reading.documents import decode
 from autograder.running.reading.files import gather, is_data
 
-# In a notebook's JSON the line starts after a quote or a \n, and its own quotes are escaped.
-_DECLARATION = re.compile(r"""(?:^|"|\\n)ASSIGNMENT *= *\\?["']([\w.-]+)""", re.MULTILINE)
 _FILE_NAMES = re.compile(r"""["'](\w[\w /-]{0,100}\.\w{3,7})\\?["']""")
 _IMPORTS = re.compile(r"(?:from|import) +([\w ,]{1,200})")
 
@@ -85,10 +84,10 @@ def _declared(path: Path) -> Handout | None:
     """The assignment that `ASSIGNMENT = "..."` names, in a file or at the top of a folder."""
     files = [*path.glob("*.py"), *path.glob("*.ipynb")] if path.is_dir() else [path]
     names = {
-        found[1]
+        name
         for file in filter(Path.is_file, files)
         for data in gather(file).values()
-        if (found := _DECLARATION.search(decode(data)))
+        for name in declared_assignments(decode(data))[:1]
     }
     return handouts.named(names.pop(), folder_of(path)) if len(names) == 1 else None
 

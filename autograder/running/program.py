@@ -38,6 +38,7 @@ class Program:
     image: Image
     notes: tuple[str, ...] = ()  # Every repair and every ambiguous choice.
     written: str = ""  # The answer to the written question.
+    version: str = ""  # Where one file can be read in several ways, which this is: "as run".
     # For a function that is answered only in another file, that file's program.
     borrowed: Mapping[str, "Program"] = field(default_factory=dict)
 

@@ -194,7 +194,7 @@ def test_a_draft_below_the_answer_counts_unless_it_was_run_earlier(folder, run, 
     write(folder / "diabetes.ipynb", json.dumps({"cells": cells}))
     result = checked(run)
     assert result["score"] == score
-    assert ("as last run counts" in str(result)) == (score == 100)
+    assert ("as run counts" in str(result)) == (score == 100)
 
 
 def test_a_slip_in_one_file_is_charged_once_though_its_caller_is_in_another(folder, run):
@@ -202,3 +202,43 @@ def test_a_slip_in_one_file_is_charged_once_though_its_caller_is_in_another(fold
     write(folder / "diabetes.ipynb", as_notebook("".join(function_text(solved(), "train"))))
     functions = checked(run, "--hidden")["functions"]
     assert [name for name in functions if functions[name]["status"] != "passed"] == ["linear_loss"]
+
+
+@pytest.mark.parametrize(
+    ("demo", "score"),
+    [
+        ("predict = lambda rows: diabetes_model.predict(rows)", 100),
+        ("predict = diabetes_model.predict", 100),
+        ("def twice(model, rows, scores): return 0", 100),
+        ("if False:\n    def predict(X, params): return None", 100),
+        ("def predict(rows, learned): return None", 90),
+    ],
+)
+def test_a_demo_that_reuses_a_name_is_no_second_try(folder, run, demo, score):
+    script = "def twice(x): return 2 * x\n" + solved(("dw = 2 / m", "dw = twice(1) / m"))
+    write(folder / "diabetes.py", f"{script}\n{demo}\n")
+    assert checked(run)["score"] == score
+
+
+def test_a_constant_counts_as_the_check_cell_last_saw_it(folder, run):
+    script = solved(("dw = 2 / m", "dw = TWO / m"))
+    before, check, after = script.partition("autograder.check(linear_loss)")
+    cells = {"TWO = None": 1, before: 2, check: 4, "TWO = 2": 3, after: 5}
+    cells = [{"source": source, "execution_count": count} for source, count in cells.items()]
+    write(folder / "diabetes.ipynb", json.dumps({"cells": cells}))
+    assert checked(run)["score"] == 100
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("TWO = None", "TWO = [2]"),
+        ("TWO = []", "TWO.append(2)"),
+        ("TWO = [2]", "TWO = input()"),
+        ("", "TWO = [2]"),
+    ],
+)
+def test_a_constant_may_get_its_value_above_or_below_the_check(folder, run, above, below):
+    script = solved(("dw = 2 / m", "dw = TWO[0] / m"))
+    write(folder / "diabetes.py", f"{above}\n{script}\n{below}\n")
+    assert checked(run)["score"] == 100

@@ -423,6 +423,23 @@ def one_function_in_a_file_of_its_own(script, notebook):
     return py(rewritten(script, "train", stub)) | py(alone, "part 2.py")
 
 
+@form()
+def assignment_renamed(script, notebook):
+    return py(re.sub(r'ASSIGNMENT = "\d+_', 'ASSIGNMENT = "', script)) | py(blank(script), "old.py")
+
+
+@form()
+def cells_run_out_of_order(script, notebook):
+    cells = [c | {"execution_count": 999 - n} for n, c in enumerate(notebook["cells"])]
+    return ipynb(notebook | {"cells": cells})
+
+
+@form()
+def workspace_with_many_other_lessons(script, notebook):
+    other = re.sub(r'ASSIGNMENT = ".*"', 'ASSIGNMENT = "99_other"', script).encode()
+    return {f"assignments/{n}/other.py": other for n in range(40)} | py(script, "week/work.py")
+
+
 def _spoil_predict(script, line):
     return rewritten(script, "predict", lambda head, body: f"{head}    {line}\n{body}")
 

@@ -76,6 +76,7 @@ GIVES_FOUR = {
     "builtin replaced on purpose": "import numpy as np\nmax = np.max\ndef train(x): return max([[x, 4]], axis=1)[0]",
     "progress bar": "import tqdm.auto\nfrom tqdm import trange\ndef train(x):\n with tqdm.auto.tqdm(total=x) as bar: bar.update(1)\n return sum(2 for _ in trange(x, desc=''))",
     "notebook display": "from IPython import display as d\nfrom IPython.display import *\ndef train(x):\n d.clear_output()\n display(Markdown(''))\n return 4",
+    "pylab": "%pylab inline\ndef train(x): return ones(4).sum()",
     "pasted from a prompt": ">>> def train(x):\n...     return 4",
 }  # fmt: skip
 
@@ -87,6 +88,12 @@ def test_a_function_gets_what_it_needs(case, traced):
     assert code.definitions["train"].state == "written"
     with closing(SharedState()):
         assert code.load("train", {}, [] if traced else None)(2) == 4
+
+
+def test_a_module_of_shims_is_run():
+    text = "import compat, numpy as np\ndef train(x): return np.int(4)"
+    with closing(SharedState()):
+        assert program(text, compat="import numpy\nnumpy.int = int").load("train", {})(2) == 4
 
 
 def test_a_library_call_behind_a_shim_is_seen():

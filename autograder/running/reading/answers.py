@@ -7,6 +7,7 @@ answer, and a line such as `train = data[:400]` is no definition at all.
 import ast
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 from autograder.running.reading.bodies import is_stub, makes_functions
 from autograder.running.reading.modules import Entry, Module
@@ -25,6 +26,8 @@ class Answer:
     homes: tuple[tuple[Module, str], ...]  # The names that it goes by.
     foreign: bool = False  # Imported from somewhere that was not handed in.
 
+    USABLE: ClassVar[int] = 5  # The highest rank.
+
     @cached_property
     def rank(self) -> int:
         if is_stub(self.node):
@@ -33,7 +36,7 @@ class Answer:
             return 1
         if self.origin.statement.problem:
             return 2 if self.origin.block.prose else 4
-        return 3 if self.origin.block.prose else 5
+        return 3 if self.origin.block.prose else self.USABLE
 
 
 class Answers:

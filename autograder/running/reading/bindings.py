@@ -27,7 +27,7 @@ class Bindings:
         Globals count as they are at that point: what later demo cells do to them is of no account.
         """
         entries = self._main.entries
-        for entry in entries[self._start + 1 :]:
+        for entry in () if self._main.document.to_the_end else entries[self._start + 1 :]:
             statement = entry.statement
             enters_main = statement.guarded and not entries[self._start].statement.guarded
             calls = not (statement.inputs.isdisjoint(self._names) or _only_names_things(statement))

@@ -13,7 +13,7 @@ from autograder.running.loading import Image, Plan, Step
 from autograder.running.program import Program
 from autograder.running.reading.answers import Answer, Answers
 from autograder.running.reading.bodies import is_stub, leftover_raise
-from autograder.running.reading.documents import Block, Document
+from autograder.running.reading.documents import Block
 from autograder.running.reading.modules import Entry, Module
 from autograder.running.reading.named_data import named_data
 from autograder.running.reading.slicing import Slice
@@ -49,7 +49,8 @@ def build(module: Module, names: Sequence[str], folder: Path | None) -> Program:
     if data:
         image = replace(image, data=DataFiles(data, module.file))
     notes += left_out
-    return Program(module.file, definitions, image, tuple(notes), module.document.written)
+    document = module.document
+    return Program(module.file, definitions, image, (*notes,), document.written, document.version)
 
 
 def failure(problem: Problem, entry: Entry) -> Failure:
@@ -64,7 +65,7 @@ def _slices(module: Module, names: Sequence[str]) -> tuple[dict[str, Slice], Ans
 def _with_imports(module: Module, lines: list[str]) -> Module:
     text, old = "; ".join(lines), module.document
     blocks = [Block(text, 0, remembered(text)), *old.blocks]
-    return Module(Document(old.listing, blocks, old.written, old.notes), module.folder)
+    return Module(replace(old, blocks=blocks), module.folder)
 
 
 def _definition(module: Module, name: str, names: Sequence[str], part: Slice) -> Definition:

@@ -11,7 +11,7 @@ from autograder.base.errors import UnreadableError
 from autograder.base.text import to_text
 from autograder.running.places import Listing, split_lines
 from autograder.running.reading.files import suffix
-from autograder.running.reading.statements import Analysis, check_count, remembered
+from autograder.running.reading.statements import Analysis, Statement, check_count, remembered
 from autograder.running.reading.written import answer_in_cells, answer_in_script
 
 MAX_CODE = 500_000  # Characters in one file. A lesson has about 20,000.
@@ -37,6 +37,9 @@ class Document:
     written: str = ""
     notes: list[str] = field(default_factory=list)
     modules: dict[str, str] = field(default_factory=dict)  # Made by `%%writefile`.
+    version: str = ""  # How this reading differs from the plain one, such as "as run".
+    left_out: frozenset[tuple[int, Statement]] = frozenset()  # Each with its block's offset.
+    to_the_end: bool = False  # Globals count as the whole file leaves them.
 
 
 def decode(data: bytes) -> str:

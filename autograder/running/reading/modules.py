@@ -56,6 +56,8 @@ class Module:
         self._binders: dict[str, list[Entry]] = {}
         for block in document.blocks:
             for position, statement in enumerate(block.analysis.statements):
+                if (block.offset, statement) in document.left_out:
+                    continue
                 entry = Entry(self, len(self.entries), block, position, statement)
                 self.entries.append(entry)
                 for name in statement.scope.bound:
@@ -77,6 +79,13 @@ class Module:
         """The statements that set an attribute of something."""
         runs = (entry for entry in self.entries if not entry.block.prose)
         return [entry for entry in runs if entry.statement.scope.attributes_set][:_MAX_SETTERS]
+
+    @cached_property
+    def own_imports(self) -> list[tuple[Entry, str, "Module"]]:
+        """Each plain `import` of another of the learner's files, with its name and that file."""
+        nodes = ((entry, entry.statement.node) for entry in self.entries)
+        names = ((e, node.names[0].name) for e, node in nodes if isinstance(node, ast.Import))
+        return [(e, name, own) for e, name in names if (own := self.folder.module(name, self))]
 
     def exports(self, star: str, name: str) -> bool | None:
         """Whether `from star import *` brings the name. None where there is no telling."""

@@ -131,6 +131,12 @@ class Slice:
             if not alias.imported and rest:
                 self._use(module, alias.path + rest, user, binder.index, place)
 
+    def _take_patches(self, module: Module, path: tuple[str, ...], user: Entry) -> bool:
+        patches = patches_of(module, path, self._bindings.limit(module, None))
+        self._queue += patches
+        self._leads_to[user] += patches
+        return bool(patches)
+
     def _import(
         self,
         importer: Module,
@@ -140,9 +146,11 @@ class Slice:
         whole: bool = True,
     ) -> None:
         for module in dict.fromkeys((importer, self._main)):
-            patches = patches_of(module, path, self._bindings.limit(module, None))
-            self._queue += patches
-            self._leads_to[user] += patches
+            self._take_patches(module, path, user)
+        for entry, name, module in self._main.own_imports:  # It may be there only for its shims.
+            if self._take_patches(module, path, user):
+                self._queue.append(entry)
+                self.modules[name] = module
         own = importer.own(path)
         if own is None:
             if place:

@@ -135,6 +135,8 @@ def _top_level(nodes: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[a
             case ast.If(test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()])):
                 yield from _top_level(node.body, guarded=True)
                 yield from ((other, guarded) for other in node.orelse)
+            case ast.If(test=ast.Constant(value=runs)):  # `if False:` switches a draft off.
+                yield from _top_level(node.body if runs else node.orelse, guarded)
             case ast.Import() | ast.ImportFrom():
                 # One name a statement, so that a missing one costs no other.
                 for alias in node.names:

@@ -1,6 +1,5 @@
 """Choosing which of a student's files to judge."""
 
-import ast
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -9,10 +8,11 @@ from pathlib import Path, PurePosixPath
 from autograder.base.errors import UnreadableError
 from autograder.running.program import Program
 from autograder.running.reading.building import build
+from autograder.running.reading.declaration import declared_assignments, is_called
 from autograder.running.reading.documents import decode
 from autograder.running.reading.files import CODE_SUFFIXES, is_data, may_hold_code, suffix, unpacked
 from autograder.running.reading.modules import Folder, Module
-from autograder.running.reading.run_order import as_last_run
+from autograder.running.reading.rereading import other_readings
 from autograder.running.reading.versions import attempted, completed, distinct, fullness
 
 MAX_CANDIDATES = 4
@@ -82,19 +82,19 @@ class _Search:
             if PurePosixPath(file).stem == "__init__":
                 return None
             raise UnreadableError("is not a text file" if data.strip() else "is empty")
+        stated, ours = declared_assignments(text), self._assignment
+        if ours and stated and not any(is_called(ours, name) for name in stated):
+            self._elsewhere.append(f"{file} is for {stated[0]}, not {ours}.")
+            return None
         mentioned = any(name in text for name in self._names) or "import *" in text
         return self._folder.open(file, text) if mentioned or suffix(file) == ".ipynb" else None
 
     def _consider(self, module: Module) -> None:
-        stated = _stated_assignment(module)
-        if self._assignment and stated and stated != self._assignment:
-            self._elsewhere.append(f"{module.file} is for {stated}, not {self._assignment}.")
-            return
         program = build(module, self._names, self._location)
         if any(found.state != "missing" for found in program.definitions.values()):
             self.programs.append(program)
-            if rerun := as_last_run(module, program):
-                self.programs.append(build(rerun, self._names, self._location))
+            for reading in other_readings(module, program):
+                self.programs.append(build(reading, self._names, self._location))
 
     def candidates(self) -> tuple[Program, ...]:
         problems = list(dict.fromkeys(self._problems + self._folder.problems))
@@ -143,15 +143,9 @@ def _without_engine(files: Mapping[str, bytes]) -> dict[str, bytes]:
     copies = tuple(
         file.removesuffix("running/program.py") for file in files if file.endswith(_ENGINE_MARK)
     )
+    # `pip install` leaves another in build/, with the lessons as they were then.
+    copies += tuple(f"{copy.removesuffix('/')}_content/" for copy in copies)
     return {file: data for file, data in files.items() if not file.startswith(copies)}
-
-
-def _stated_assignment(module: Module) -> str | None:
-    for entry in module.binders("ASSIGNMENT"):
-        match entry.statement.node:
-            case ast.Assign(value=ast.Constant(str(name))):
-                return name[:100]
-    return None
 
 
 def _some(items: Iterable[str], separator: str = " ") -> str:

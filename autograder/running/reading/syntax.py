@@ -21,6 +21,7 @@ _TOKENS = re.compile(r"""\\.?|#|\"\"\"|'''|["'()\[\]{}]""")
 _MAIN = re.compile(r"if __name__ *== *.__main__. *:")
 _TIMED = re.compile(r"(?m)^([ \t]*)%time +(?=\w)")
 _RUN = re.compile(r"(?m)^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py|\.ipynb)? *$")
+_PYLAB = re.compile(r"(?m)^%pylab\b.*")
 _MAGIC = re.compile(
     r"(?m)^([ \t]*+)(?:(?:\w++ *+= *+)?(?:%%?[a-zA-Z]|!(?!=)).*|\?.*|[\w.]++\?+ *)$"
 )
@@ -115,7 +116,8 @@ def _parse(lines: list[str], start: int, end: int, offset: int = 0) -> Fragment:
 def _readings(text: str) -> Iterator[tuple[str, bool]]:
     """The text as it is, as IPython or Python 3.12 takes it, and with tabs as spaces."""
     yield text, False
-    plain = _MAGIC.sub(r"\1pass", _RUN.sub(r"from \1 import *", _TIMED.sub(r"\1", text)))
+    plain = _PYLAB.sub("from numpy import *", _RUN.sub(r"from \1 import *", text))
+    plain = _MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", plain))
     code = re.search(r"(?m)^([ \t]*+)[^#\n]", plain)
     if code and code[1]:
         plain = re.sub(f"(?m)^{code[1]}", "", plain)

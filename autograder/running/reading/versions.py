@@ -66,8 +66,8 @@ def _covers(program: Program, other: Program) -> bool:
     return all(map(same, attempted(other)))
 
 
-def _behaviour(program: Program, name: str) -> list[object]:
+def _behaviour(program: Program, name: str) -> list[str]:
     image = program.image
     plan = image.plans[name]
     needed = plan.steps.union(*(image.plans[helper].steps for helper in plan.needs))
-    return [image.steps[index].text for index in sorted(needed)]
+    return sorted(image.steps[index].text for index in needed)

@@ -1,0 +1,20 @@
+"""Which assignment a script or a notebook says it belongs to."""
+
+import re
+
+# In a notebook's JSON the line starts after a quote or a \n, and its own quotes are escaped.
+_LINE = re.compile(
+    r"""ASSIGNMENT(?:(?<![^\r\n"].{10})|(?<=\\n.{10})) *= *\\?["']([\w.-]{1,100})\\?["']"""
+)
+
+
+def declared_assignments(text: str) -> list[str]:
+    """Found without parsing, since a workspace holds many lessons and only one is wanted."""
+    return _LINE.findall(text)
+
+
+def is_called(assignment: str, name: str) -> bool:
+    """For 01_diabetes, true of that name, "diabetes", "01" and "1"."""
+    number = assignment.partition("_")[0]
+    topic = assignment.lstrip("0123456789_")
+    return name.lower() in (assignment.lower(), topic.lower(), number, number.lstrip("0"))
