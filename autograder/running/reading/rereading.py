@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from autograder.running.program import Program
 from autograder.running.reading.answers import Answer, Answers
-from autograder.running.reading.modules import Module
+from autograder.running.reading.modules import Entry, Module
 from autograder.running.reading.uses import Function, parameters
 
 
@@ -30,7 +30,7 @@ def _without_reused_names(module: Module, program: Program) -> Iterator[Module]:
     """A demo's `predict = lambda x: ...` takes the name of an answer, and is no second try."""
     document, answers = module.document, Answers()
     names = {name for step in program.image.steps for name in step.binds}
-    reused = {}
+    reused: dict[Entry, str] = {}
     for name in sorted(name for name in names if len(module.binders(name)) > 1):
         written = [answer for answer in answers.all(module, name) if answer.rank == Answer.USABLE]
         if written and _arity(written[-1]) != _arity(written[0]):
