@@ -9,7 +9,7 @@ nox.options.sessions = ["tests"]
 nox.options.reuse_venv = "yes"
 
 # Written as learners write, so without annotations.
-LEARNER_STYLE = r"(lesson|mistakes|alternatives|_answers)\.py$|template/"
+LEARNER_STYLE = r"(lesson|mistakes|alternatives|_answers)\.py$|template/|mistakes/"
 
 
 def install(session: nox.Session, extras: str = "") -> None:

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 
+import click
+
 from autograder.authoring.project import Project
 from benchmarks.substitution import judge_with
 
@@ -127,7 +129,9 @@ def accounted_for(name: str) -> dict[str, str]:
     return reasons
 
 
-def main(names: list[str]) -> int:
+@click.command(help=__doc__)
+@click.argument("names", nargs=-1)
+def main(names: tuple[str, ...]) -> None:
     project, unexplained = Project(Path.cwd()), 0
     for name in names or project.names():
         total, alive = survivors(project, name)
@@ -135,8 +139,8 @@ def main(names: list[str]) -> int:
         for label in sorted(set(alive) ^ set(accounted_for(name))):
             unexplained += 1
             print(f"  {'not accounted for' if label in alive else 'listed, but dead'}: {label}")
-    return 1 if unexplained else 0
+    sys.exit(1 if unexplained else 0)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main()

@@ -55,7 +55,7 @@ class Source:
     def __init__(self, folder: Path) -> None:
         self.folder, self.name = folder, folder.name
         for file in FILES:
-            if not (folder / file).is_file():
+            if not _modules_of(folder / file):
                 raise KitError(f"{folder / file} is missing. `autograder new` writes an example.")
         with blaming(folder):
             self.lesson = (folder / "lesson.py").read_text(encoding="utf-8-sig")
@@ -79,7 +79,11 @@ class Source:
             replace(e, parameters=list(inspect.signature(self.reference[e.name]).parameters))
             for e in exercises
         ]
-        self._own = [import_module(f"{package}.{Path(file).stem}") for file in FILES[2:]]
+        self._own = [
+            import_module(".".join([package, *path.relative_to(self.folder).with_suffix("").parts]))
+            for file in FILES[2:]
+            for path in _modules_of(self.folder / file)
+        ]
         self._modules = [*getattr(declared, "SHARED", ()), *self._own]
 
     def _solved(self, names: list[str]) -> ModuleType:
@@ -152,6 +156,11 @@ class Source:
             for name in self.reference
             for function in self.tagged(name, "mistake", "alternative", "convention")
         ]
+
+
+def _modules_of(file: Path) -> list[Path]:
+    """A file that has grown long can become a folder of the same name."""
+    return [file] if file.is_file() else sorted(file.with_suffix("").glob("[!_]*.py"))
 
 
 def _tagged_in(module: ModuleType) -> list[Any]:

@@ -35,7 +35,8 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
     if stale := outdated(project.home(name) / "assignments" / name, files):
         proof.problems.append(f"Out of date: {', '.join(stale)}. Run `autograder build`.")
         return proof
-    solutions = [Variant("the solution", f, "", "", source.solved_script()) for f in source.reference]
+    solved = source.solved_script()
+    solutions = [Variant("the solution", f, "", "", solved) for f in source.reference]
     variants = [*solutions, *source.variants]
     proof.mistakes = sum(bool(variant.mistake) for variant in source.variants)
     proof.alternatives = len(source.variants) - proof.mistakes
@@ -54,6 +55,8 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
             verdicts = [hearing.verdict(function) for function in judged]
             found += _faults(variant, verdicts, key)
             _measure(proof, variant, hearing)
+            if found and variant is solutions[-1]:
+                break  # Every other variant would only repeat the solution's failure.
         where = "Visible checks" if seed is None else f"Seed {seed}"
         proof.problems += [f"{where}: {problem}" for problem in found]
     return proof
@@ -84,7 +87,7 @@ def _faults(variant: Variant, verdicts: Sequence[FunctionResult], key: Key) -> I
             yield f"{who} is not caught. Add a visible check on which it is wrong."
         elif variant.mistake not in verdict.mistakes:
             fix = "Add a visible check that tells it apart"
-            yield f"{who} is not named {variant.mistake}. {fix}. The learner reads: {said}"
+            yield f"{who} is named {verdict.mistakes}, not {variant.mistake}. {fix}. {said}"
         elif twins := _twins(variant, verdict, key):
             yield f"{who} is also named {', '.join(twins)}. Add a check that tells them apart."
 

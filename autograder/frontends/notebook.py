@@ -69,7 +69,7 @@ def check(
         (result,) = judge(key, own_learner(LiveCode(function, key.names), key.limits), [name])
         verdict = present(result)
         if strict and not verdict:
-            raise NotPassedError(f"{name}: {WORDS[result.status]}. See the verdict above.")
+            raise NotPassedError(f"{name}: {WORDS[result.status]}. {_causes(result)}")
     except CheckError as error:
         error.__traceback__ = None  # A script's traceback then ends at the learner's own line.
         raise
@@ -102,6 +102,11 @@ def _exercise_of(function: object, assignment: str | None) -> tuple[Key, str]:
         return exercise_of(function, assignment, caller=sys._getframe(2).f_globals)
     except KitError as error:
         raise CheckError(str(error)) from None
+
+
+def _causes(result: FunctionResult) -> str:
+    """`nbgrader validate` prints the error and not the verdict, so the error says why."""
+    return " ".join(finding.text for finding in result.findings) or result.summary
 
 
 def _show_verdict(result: FunctionResult) -> None:

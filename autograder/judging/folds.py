@@ -61,6 +61,19 @@ FAULTS = {
 }  # fmt: skip
 
 
+# A special case can show on one call by chance. It is named only if no call shows the general one.
+SPECIAL_CASE_OF = {
+    "remainder-in-one-fold": "uneven-folds",
+    "remainder-dropped": "rows-never-validated",
+    "same-fold-repeated": "folds-overlap",
+}
+
+
+def most_general(findings: list[Finding]) -> list[Finding]:
+    ids = {finding.id for finding in findings}
+    return [finding for finding in findings if SPECIAL_CASE_OF.get(finding.id) not in ids]
+
+
 def breach(id: str, answer: Answer, expected: str) -> Breach:
     text, hint, keeps = FAULTS[id]
     return Breach(Finding(id, text, hint), answer, expected, keeps)
@@ -162,7 +175,7 @@ def _why_not_once(folds: Folds, validated: Counter[Hashable]) -> str:
     if not validated - everything:
         dropped = all(len(part) == m // k for part in folds.validation)
         return "remainder-dropped" if dropped else "rows-never-validated"
-    if all(part == folds.validation[0] for part in folds.validation):
+    if k > 2 and all(part == folds.validation[0] for part in folds.validation):
         return "same-fold-repeated"
     pairs = zip(folds.training, folds.validation, strict=True)
     same_pool = all(Counter(training + validation) == validated for training, validation in pairs)

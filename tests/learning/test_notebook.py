@@ -59,7 +59,8 @@ def test_errors_are_one_line(outputs):
     verdict, strict = outputs["strict"]
     (misused,) = outputs["misused"]
     assert "failed" in verdict.data["text/plain"]
-    assert strict.traceback == ["NotPassedError: train: failed. See the verdict above."]
+    (line,) = strict.traceback
+    assert line.startswith("NotPassedError: train: failed. It ")
     assert len(misused.traceback) == 1
     assert "Pass the function itself" in misused.traceback[0]
 

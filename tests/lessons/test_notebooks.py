@@ -23,6 +23,7 @@ PRINTED = {
         "equation: 197,044.40",
         "learn: 197,044.40",
     ],
+    "05_lasso": ["λ = 5.00: test error 3115 from 5 features"],
 }
 
 

@@ -12,6 +12,7 @@ from autograder.judging.diagnosis.layout import explain_layout
 from autograder.judging.diagnosis.matching import matches, whole_matches
 from autograder.judging.diagnosis.wording import listing, say
 from autograder.judging.evidence import Evidence, Trial
+from autograder.judging.folds import most_general
 
 Trace = Callable[[Sequence[Trial]], list[Accident]]
 Diagnosis = Callable[[Evidence, str], Finding | None]
@@ -36,7 +37,7 @@ def explain(evidence: Evidence, definition: Definition, trace: Trace) -> tuple[F
     inquiry = Inquiry(evidence, definition)
     inquiry.accept(explain_layout(evidence))
     if "no-return" not in inquiry.ids:
-        inquiry.findings += [breach.finding for breach, _ in evidence.breaches]
+        inquiry.findings += most_general([breach.finding for breach, _ in evidence.breaches])
     inquiry.consult_catalogue()
     inquiry.look_for_accidents(trace)
     if inquiry.open:

@@ -21,6 +21,8 @@ EXCEPTIONS = [
      "`if` needs one yes or no, but this comparison gives one for every entry."),
     (r"TypeError.*(0-dimensional|size-1|length-1) arrays", "array-as-number",
      "That value is still an array. What is its shape?"),
+    (r"IndexError.*(only integers|must be of integer)", "not-an-index",
+     "Print the value between the square brackets. Is it a whole number?"),
     (r"(Index|Axis)Error", "index-out-of-range", "Which sizes and axes does that array have?"),
     (r"KeyError", "missing-key", "Which keys does the docstring give that dict?"),
     (r"ZeroDivisionError", "division-by-zero", "For which inputs is the divisor zero?"),

@@ -133,9 +133,13 @@ def _shifted(samples: Samples) -> Finding | None:
         size = Formula(abs(formula.constant), formula.factors)
         direction = "large" if formula.constant > 0 else "small"
         return Finding("offset", f"is too {direction} by {size}{size.key}.", hint)
-    if sum(_variety(sample) > 2 for sample in samples) >= 2:
+    if _variety(samples[0]) > 2 and not any(map(_right, samples)):
         return Finding("offset", "has every entry off by the same amount.", hint)
     return None
+
+
+def _right(sample: Sample) -> bool:
+    return sample.is_(sample.expected)
 
 
 def _variety(sample: Sample) -> int:
@@ -179,13 +183,15 @@ def _parts(dimensions: int) -> Iterator[tuple[str, tuple[int | slice, ...]]]:
 
 def _one_part(samples: Samples) -> Finding | None:
     """A loop that starts or stops one short, or runs only once."""
-    if sum(sample.got.size > 2 for sample in samples) < 2 or not all(s.got.size for s in samples):
+    if not all(sample.got.size and sample.got.ndim for sample in samples):
         return None
     hint = "Where does your loop or slice start, and where does it stop?"
     for part, index in _parts(samples[0].got.ndim):
-        if all(_right_except(sample, index) for sample in samples) and any(
-            sample.got[index].size < sample.got.size for sample in samples
-        ):
+        if all(_right_except(sample, index) for sample in samples):
+            # It must show often, or that part is wrong for the values that it happens to hold.
+            shown = [s for s in samples if s.got[index].size < s.got.size and not _right(s)]
+            if 2 * len(shown) < len(samples):
+                continue
             return Finding("one-part-wrong", f"is right except in its {part}.", hint)
     return None
 

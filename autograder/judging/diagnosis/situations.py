@@ -10,7 +10,6 @@ from autograder.judging.evidence import Evidence, Trial
 
 # Each is a test of the call's first table.
 SITUATIONS: dict[str, Callable[[Array], object]] = {
-    "the table holds integers": lambda X: X.dtype.kind == "i",
     "a column is constant": lambda X: (np.ptp(X, axis=0) == 0).any(),
     "there is a single row": lambda X: len(X) == 1,
     "there is a single column": lambda X: X.shape[1] == 1,
@@ -34,12 +33,13 @@ def only_when(evidence: Evidence) -> Finding | None:
         for situation, holds in SITUATIONS.items()
         if failing == {t for t in evidence.trials if (X := _table(t)) is not None and holds(X)}
     ]
+    title = evidence.failing[0].case.title
+    checked = {trial for trial in evidence.trials if trial.case.title == title}
+    # The check's own title comes first: it knows what else is odd about its inputs.
+    if failing == checked and evidence.failing[0].case.edge:
+        return Finding("special-case", f"It breaks this rule, and no other: {title}", HINT)
     if len(exact) == 1:
         return Finding("special-case", f"It goes wrong only when {exact[0]}.", HINT)
-    titles = {trial.case.title for trial in failing}
-    if len(titles) == 1 and evidence.failing[0].case.edge:
-        text = f"It is right on ordinary inputs, and breaks only this rule: {titles.pop()}"
-        return Finding("special-case", text, HINT)
     return None
 
 
