@@ -385,17 +385,18 @@ autograder.check(choose_lambda)
 
 # %% [markdown]
 # Now the *validation curve*: the score against $\lambda$. We draw it twice, once with honest folds,
-# and once with every row as a group of its own, which lets the mixes leak. (This is the slowest
-# cell: a second or two with matrix products, and far longer with loops over the rows.)
+# and once with every row as a group of its own, which lets the mixes leak. With so few mixes one
+# shuffle is a lottery, so we pool the folds of four. (This is the slowest cell: a few seconds with
+# matrix products, and far longer with loops over the rows.)
 
 # %%
 price_list = [0.3, 1, 3, 10, 30, 100]
 
 
 def validation_curve(labels):
-    splits = [tuple(map(np.ravel, split)) for split in k_fold(labels, 5)]
+    splits = [tuple(map(np.ravel, split)) for turn in range(4) for split in k_fold(labels, 5, turn)]
     powers = as_floats(expand(lab_features, 3))
-    choice, curve = choose_lambda(powers, lab_strengths, splits, price_list, 0.15, 0.02, 3000)
+    choice, curve = choose_lambda(powers, lab_strengths, splits, price_list, 0.15, 0.05, 3000)
     return np.ravel(choice)[0], np.ravel(curve)
 
 
@@ -425,9 +426,10 @@ for folds_name, its_price, its_curve in [
 print(f"With no penalty, the test set gives {error_on(in_test, in_lab, 0):.2f}")
 
 # %% [markdown]
-# The leaky folds promise far more than the model delivers, and see little need for a penalty. The
-# honest ones tend to err on the gloomy side, since each of their models has only 24 mixes to learn
-# from. With so few, the curve is rough, and another shuffle may pick a neighbouring $\lambda$.
+# The leaky folds flatter the model: it is the same model, yet its scores are lower, because it has
+# met most of those mixes before. The honest folds tend to err on the gloomy side, since each of
+# their models has only 24 mixes to learn from. Your own shuffles may pick a neighbouring $\lambda$,
+# and any of them is far better than none.
 #
 # ## 8. Would more data help?
 #
