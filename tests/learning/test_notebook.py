@@ -60,7 +60,8 @@ def test_errors_are_one_line(outputs):
     (misused,) = outputs["misused"]
     assert "failed" in verdict.data["text/plain"]
     (line,) = strict.traceback
-    assert line.startswith("NotPassedError: train: failed. It ")
+    assert line.startswith("NotPassedError: train: failed. ")
+    assert "sign flipped" in line
     assert len(misused.traceback) == 1
     assert "Pass the function itself" in misused.traceback[0]
 
