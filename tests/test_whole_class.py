@@ -235,12 +235,7 @@ def test_a_killed_run_resumes_and_ends_the_same(home, students, whole):
     kept = int(re.search(r"kept (\d+) as they were", resumed.printed)[1])
     assert stop // 2 < kept < SIZE
     assert not wrong_grades(students, resumed)
-    # Code that ignores its seed returns other folds each time, and its feedback quotes them.
-    unseeded = {name for name, work in students.items() if "seed" in (work.cause or "")}
-    results, expected = resumed.results(), whole.results()
-    assert {name for name in students if results[name] != expected[name]} <= unseeded
-    ours, theirs = resumed.published(), whole.published()
-    differing = {name for name in ours | theirs if ours.get(name) != theirs.get(name)}
-    assert differing <= {"results.json", *(f"feedback/{name}.html" for name in unseeded)}
+    assert resumed.results() == whole.results()
+    assert resumed.published() == whole.published()
     assert not resumed.survivors()
     assert not list((home / "temp").iterdir())

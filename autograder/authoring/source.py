@@ -4,7 +4,7 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
@@ -17,6 +17,7 @@ from autograder.authoring.variants import Variant, as_variant
 from autograder.base import content
 from autograder.base.errors import KitError
 from autograder.judging.contract import Exercise
+from autograder.running.reading.files import gather
 from autograder.running.reading.slicing import needed_source
 
 Function = Callable[..., Any]
@@ -91,7 +92,8 @@ class Source:
         path = self.folder / "lesson.py"
         compile(self.lesson, path, "exec")
         module = ModuleType(f"solutions.{self.name}.lesson")
-        exec(compile(needed_source(self.lesson, names), "<reference>", "exec"), vars(module))
+        with chdir(self.folder):  # Where the lesson finds its data/.
+            exec(compile(needed_source(self.lesson, names), "<reference>", "exec"), vars(module))
         if missing := [name for name in names if not callable(vars(module).get(name))]:
             raise self.fault("lesson.py", f"define {missing[0]}, which exercises.py lists")
         return module
@@ -144,6 +146,12 @@ class Source:
     @property
     def title(self) -> str:
         return lesson.title(self.lesson) or self.name
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        """What the lesson opens as "data/x.csv". Students need not hand it in again."""
+        found = gather(self.folder / "data") if (self.folder / "data").is_dir() else {}
+        return {f"data/{file}": content for file, content in found.items()}
 
     def solved_script(self) -> str:
         return lesson.solved(self.lesson)

@@ -2,19 +2,22 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from autograder.authoring import lesson
 from autograder.authoring.build import generate, outdated
 from autograder.authoring.notebooks import dump_notebook, to_notebook
 from autograder.authoring.project import Project
+from autograder.authoring.source import Source
 from autograder.authoring.variants import Variant
+from autograder.base.calls import Limits
 from autograder.base.results import FunctionResult
 from autograder.judging.judge import Hearing
 from autograder.judging.key import Key
 from autograder.judging.submission import judge_files
 from autograder.running.local import LocalLearner
+from autograder.running.program import Program
 from autograder.running.reading.submission import read
 
 
@@ -41,13 +44,10 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
     proof.mistakes = sum(bool(variant.mistake) for variant in source.variants)
     proof.alternatives = len(source.variants) - proof.mistakes
     visible = project.visible_key(name)
-    learners = [
-        LocalLearner(read({"answer.py": v.script.encode()}, visible.names)[0], visible.limits)
-        for v in variants
-    ]
+    learners = [LocalLearner(_program(v, source), visible.limits) for v in variants]
     for at, seed in enumerate([None, *seeds]):
         key = visible if seed is None else project.hidden_key(name, seed)
-        found = list(_whole_lessons(key, source.lesson)) if at < 2 else []
+        found = list(_whole_lessons(key, source)) if at < 2 else []
         for variant, learner in zip(variants, learners, strict=True):
             # Whom a mistake is charged to does not depend on the seed.
             judged = key.names if at == 1 and variant not in solutions else [variant.function]
@@ -62,16 +62,24 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
     return proof
 
 
-def _whole_lessons(key: Key, text: str) -> Iterator[str]:
+def _program(variant: Variant, source: Source) -> Program:
+    files = {"answer.py": variant.script.encode()}
+    return read(files, list(source.reference), given=source.data)[0]
+
+
+def _in_this_process(program: Program, limits: Limits) -> AbstractContextManager[LocalLearner]:
+    return nullcontext(LocalLearner(program, limits))
+
+
+def _whole_lessons(key: Key, source: Source) -> Iterator[str]:
     for form, script, wanted in (
-        ("untouched", lesson.stubbed(text), 0),
-        ("solved", lesson.solved(text), key.max_score),
+        ("untouched", lesson.stubbed(source.lesson), 0),
+        ("solved", lesson.solved(source.lesson), key.max_score),
     ):
         notebook = dump_notebook(to_notebook(script, key.names))
         for file, content in (("lesson.py", script), ("lesson.ipynb", notebook)):
-            result = judge_files(
-                form, {file: content.encode()}, key, lambda *run: nullcontext(LocalLearner(*run))
-            )
+            files = {file: content.encode()}
+            result = judge_files(form, files, key, _in_this_process, given=source.data)
             if result.score != wanted:
                 yield f"the {form} {file} earns {result.score}, not {wanted}. {result.message}"
 

@@ -19,7 +19,6 @@ from autograder.classroom.handin import Files, Handin
 from autograder.classroom.workers import Pool
 from autograder.judging.key import Key
 from autograder.judging.submission import judge_files
-from autograder.running.reading.files import gather
 from autograder.running.sandbox.host import Sandbox
 
 Extra = TypeVar("Extra")
@@ -38,13 +37,17 @@ class Grader:
     private: tuple[Path, ...] = ()  # What students' code must not be able to read.
 
     @cached_property
+    def _project(self) -> Project:
+        return Project(self.project)
+
+    @cached_property
     def key(self) -> Key:
         """A forked worker inherits this. A spawned one makes it again."""
-        return Project(self.project).hidden_key(self.assignment, self.seed)
+        return self._project.hidden_key(self.assignment, self.seed)
 
     @cached_property
     def given(self) -> Files:
-        return assignment_data(Project(self.project), self.assignment)
+        return self._project.source(self.assignment).data
 
     @cached_property
     def digest(self) -> str:
@@ -56,7 +59,9 @@ class Grader:
         return digest.hexdigest()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "key"}
+        return {
+            name: value for name, value in vars(self).items() if name not in ("key", "_project")
+        }
 
 
 @dataclass(frozen=True)
@@ -65,13 +70,6 @@ class Graded(Generic[Extra]):
     extra: Extra  # What the step returned.
     work: str = ""  # `Handin.digest` of what was graded. Empty where it should be tried again.
     confinement: dict[str, Any] | None = None  # None where the worker died.
-
-
-def assignment_data(project: Project, name: str) -> Files:
-    """What the lesson opens as "data/x.csv". Students need not hand it in again."""
-    folder = project.home(name) / "solutions" / name / "data"
-    found = gather(folder) if folder.is_dir() else {}
-    return {f"data/{file}": content for file, content in found.items()}
 
 
 def engine_files(folder: Path) -> list[tuple[str, Path]]:

@@ -42,9 +42,10 @@ def _installed_closed_form() -> ClosedForm | None:
 class OwnFunctions:
     """The functions that a pipeline needs, and how they did in their visible checks."""
 
-    def __init__(self, files: Mapping[str, bytes], key: Key, handout: Path) -> None:
+    def __init__(self, files: Mapping[str, bytes], key: Key, handout: Path, folder: Path) -> None:
         self._pipeline = load_pipeline(handout)
-        judged = [(each, self._judge(each, key)) for each in read(files, key.names, key.name)]
+        programs = read(files, key.names, key.name, folder)
+        judged = [(each, self._judge(each, key)) for each in programs]
         self.program, verdicts = max(judged, key=lambda pair: sum(v.score for v in pair[1]))
         self.failing = [verdict for verdict in verdicts if verdict.status != "passed"]
 

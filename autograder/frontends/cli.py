@@ -1,5 +1,7 @@
 """The `autograder` command."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -35,6 +37,9 @@ def main() -> None:
     """Exit with 0 when done, 1 when the learner's work is wrong, 2 when the job was not done."""
     # Arrays here are small, or factored in small blocks: a pool of BLAS threads only costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make objects that live to the end, and sweeping them takes a tenth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         sys.exit(cli.main(prog_name="autograder", standalone_mode=False))

@@ -54,7 +54,7 @@ def summary(evidence: Evidence) -> str:
     name, first = evidence.exercise.name, evidence.failing[0]
     if first.case.secret:
         return f"`{name}` passes the visible checks, but not a hidden one: {first.case.title}"
-    labels = [output.label for output in evidence.exercise.returns]
+    labels = list(evidence.expected(evidence.trials[0]))
     right = [label for label in labels if label not in evidence.wrong | evidence.flat]
     if evidence.stopped or len(right) in (0, len(labels)):
         return f"`{name}` is not right yet."

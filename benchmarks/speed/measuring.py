@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
@@ -30,8 +30,11 @@ class Cost:
         return Cost(seconds, start_up.cpu + factor * (self.cpu - start_up.cpu), self.megabytes)
 
 
-def measure(*commands: list[object], cwd: Path, succeeds: bool = True) -> Cost:
-    """Runs the commands at the same time. CPU time is the whole machine's, so keep it idle."""
+def measure(*commands: list[object], cwd: Path, succeeds: bool = True, every: float = 1) -> Cost:
+    """Runs the commands at the same time. CPU time is the whole machine's, so keep it idle.
+
+    Memory is sampled `every` so many seconds.
+    """
     with tempfile.TemporaryFile() as log:
         start, busy = time.perf_counter(), _busy()
         running = [
@@ -40,10 +43,10 @@ def measure(*commands: list[object], cwd: Path, succeeds: bool = True) -> Cost:
             )
             for program, *arguments in commands
         ]
-        peak, sampled = 0, start - 0.9
+        peak, sampled = 0, start
         while any(process.poll() is None for process in running):
             time.sleep(0.002 if time.perf_counter() - start < 2 else 0.05)
-            if time.perf_counter() - sampled > 1:
+            if time.perf_counter() - sampled > every:
                 peak, sampled = max(peak, sum(map(_memory, running))), time.perf_counter()
         cost = Cost(time.perf_counter() - start, _busy() - busy, peak / 1e6)
         if any(process.returncode not in ((0,) if succeeds else (0, 1)) for process in running):
@@ -56,7 +59,9 @@ def typical(command: list[object], cwd: Path, rounds: int) -> Cost:
     """The median run of a short command, which may report wrong work."""
     costs = [measure(command, cwd=cwd, succeeds=False) for _ in range(rounds)]
     median = statistics.median_low(cost.seconds for cost in costs)
-    return next(cost for cost in costs if cost.seconds == median)
+    # Sampling often would slow a timed run, so memory gets a run of its own.
+    peak = measure(command, cwd=cwd, succeeds=False, every=0).megabytes
+    return replace(next(cost for cost in costs if cost.seconds == median), megabytes=peak)
 
 
 def _busy() -> float:

@@ -63,7 +63,7 @@ def test_build_updates_its_own_files_but_never_an_edited_stub(source, tmp_path):
     [
         ("mistakes.py", "np.abs(np.mean(y_hat - y))", "np.abs(y - y_hat).mean()", "not caught"),
         ("alternatives.py", "/ len(y)", "", "should leave mean_absolute_error right"),
-        ("mistakes.py", "np.abs(np.mean(y_hat - y))", "np.random.rand()", "is not named"),
+        ("mistakes.py", "np.abs(np.mean(y_hat - y))", "np.random.rand()", "not averaged-too-soon"),
     ],
 )
 def test_verify_fails_where_it_should(source, file, old, new, said):
@@ -128,3 +128,13 @@ def test_bad_settings_are_named(tmp_path, text, said):
     (tmp_path / "autograder.toml").write_text(text)
     with pytest.raises(KitError, match=said):
         Project(tmp_path).hidden_key("01_diabetes", 1)
+
+
+def test_a_solution_may_rely_on_the_assignments_own_data(source, tmp_path):
+    (source / "data").mkdir()
+    (source / "data" / "unit.csv").write_text("1.0")
+    edit(source / "lesson.py", '"06_mine"\n', '"06_mine"\nUNIT = np.loadtxt("data/unit.csv")\n')
+    edit(source / "lesson.py", "return np.mean", "return UNIT * np.mean")
+    run("build")
+    assert run("verify")[0] == 0
+    assert (tmp_path / "assignments/06_mine/data/unit.csv").exists()

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,17 @@ def squeezed(text):
     return re.sub(r"""[\s#"'\\]""", "", text)
 
 
+@cache
+def bodies_in(file):
+    code = Path(file).read_text(encoding="utf-8")
+    lines, bodies = code.split("\n"), {}
+    for node in ast.parse(code).body:
+        if isinstance(node, ast.FunctionDef):
+            first = node.body[1 if ast.get_docstring(node) else 0]
+            bodies[node.name] = squeezed("".join(lines[first.lineno - 1 : node.end_lineno]))
+    return bodies
+
+
 def test_the_search_finds_what_is_there(everything):
     assert squeezed("def linear_loss(X, y, w, b):\n    '''Return y_hat") in everything
 
@@ -48,10 +60,7 @@ def test_no_hidden_check_and_no_code_of_a_mistake(name, bundle, everything):
     source = PROJECT.source(name)
     for exercise in source.reference:
         for secret in source.tagged(exercise, "hidden", "mistake", "alternative", "convention"):
-            code = Path(secret.__code__.co_filename).read_text(encoding="utf-8")
-            (node,) = (n for n in ast.parse(code).body if getattr(n, "name", "") == secret.__name__)
-            body = node.body[1:] if secret.__doc__ else node.body
-            text = squeezed("".join(ast.get_source_segment(code, line) for line in body))
+            text = bodies_in(secret.__code__.co_filename)[secret.__name__]
             # A body that is one short call is also the stub's own signature.
             assert len(text) < 30 or text not in everything
     handed_out = Project(bundle).visible_key(name)

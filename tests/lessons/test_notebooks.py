@@ -23,6 +23,8 @@ PRINTED = {
         "equation: 197,044.40",
         "learn: 197,044.40",
     ],
+    "03_ridge": ["With no penalty, the test set gives 144.24", "λ = 10 promises an error of 82"],
+    "04_minibatch": ["all rows: cost 0.01736 after 30 epochs"],
     "05_lasso": ["λ = 5.00: test error 3115 from 5 features"],
 }
 

@@ -9,7 +9,6 @@ from autograder.base import content
 from autograder.base.errors import KitError, UnreadableError
 from autograder.base.files import write_atomically
 from autograder.base.results import SubmissionResult
-from autograder.classroom.batch import assignment_data
 from autograder.classroom.gradescope.verdict import not_graded, verdict
 from autograder.judging.submission import judge_files
 from autograder.reports.text import safe
@@ -52,7 +51,7 @@ class Container:
         with Sandbox(confined, private=self._locked()) as sandbox:
             # What is printed here, Gradescope shows to staff only.
             print(f"Confinement: {json.dumps(sandbox.confinement)}")
-            given = assignment_data(self.project, self.key.name)
+            given = self.project.source(self.key.name).data
             result = judge_files("submission", files, self.key, sandbox.learner, given=given)
         for function in result.functions:
             if function.staff_note:

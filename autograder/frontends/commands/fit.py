@@ -103,4 +103,4 @@ def _own_functions(path: Path, assignment: str | None) -> "OwnFunctions":
     work, *others = find_work(path, assignment)
     if others:
         raise KitError(f"{path} holds several assignments. Give --using one script or notebook.")
-    return OwnFunctions(work.files(), work.handout.key, work.handout.key_file.parent)
+    return OwnFunctions(work.files(), work.handout.key, work.handout.key_file.parent, work.folder)

@@ -14,6 +14,8 @@ from functools import partial
 from types import FrameType
 from typing import Any, NoReturn
 
+import numpy as np
+
 from autograder.base import wire
 from autograder.base.calls import Plain
 from autograder.running.execution import Runner
@@ -41,6 +43,7 @@ class Child:
         code, limits, stand_in_names, confined = self._receive()
         _limit_resources(address_space and address_space + (limits.megabytes << 20))
         random.seed(0)  # A fork reseeds it, and a regrade should repeat.
+        vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits  # default_rng()
         sys.meta_path.insert(0, self)
         sys.addaudithook(_refuse_processes)
         if hasattr(signal, "SIGUSR1"):

@@ -16,7 +16,7 @@ from autograder.running.failures import Stop, named
 from autograder.running.sandbox import messages
 from autograder.running.sandbox.launchers import START_SECONDS, Launcher, SandboxError
 from autograder.running.sandbox.meter import Meter
-from autograder.running.sandbox.stand_ins import Desk
+from autograder.running.sandbox.stand_ins import REPLIES, Desk
 
 _LAST_WORDS_SECONDS = 0.5
 
@@ -37,7 +37,7 @@ class Conversation:
 
     def send(self, message: Any) -> None:
         """Queues a message. It leaves while an answer is awaited, under the child's limits."""
-        self._unsent += wire.frame(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+        self._unsent += _framed(message)
 
     def outcome(
         self, index: int, call: Call, stand_ins: StandIns, allowance: wire.Allowance
@@ -81,21 +81,31 @@ class Conversation:
         desk, left = None, allowance.left
         with ExitStack() as exits:
             while True:
-                match self._next(allowance):
-                    case [str("outcome"), int(number), bool(usable), *fields] if number == index:
-                        self.usable = usable
-                        return messages.unpack(fields, call, self._limits)
-                    case [str("ask"), str(name), tuple(args), dict(keywords)] if name in stand_ins:
-                        allowance.left = left  # A request is not kept.
-                        desk = desk or Desk(stand_ins, call, self._limits, exits)
-                        self.send(desk.answer(name, args, keywords))
-                        meter.check()
-                        if len(self._unsent) > left:  # It asks and asks, and never listens.
-                            raise wire.WireError("answers are not being read")
-                    case [str("import"), str(name)] if name in messages.HEAVY:
-                        raise ImportNeededError(name)
-                    case _:
-                        raise wire.WireError("not a message")
+                data = self._next_frame(allowance)
+                if not (reply := stand_ins and REPLIES.get(stand_ins, data)):
+                    match wire.decode(data, allowance):
+                        case [str("outcome"), int(number), bool(usable), *fields] if (
+                            number == index
+                        ):
+                            self.usable = usable
+                            return messages.unpack(fields, call, self._limits)
+                        case [str("ask"), str(name), tuple(args), dict(keywords)] if (
+                            name in stand_ins
+                        ):
+                            desk = desk or Desk(stand_ins, call, self._limits, exits)
+                            error, answer = desk.answer(name, args, keywords)
+                            reply = _framed((error, answer))
+                            if not error:
+                                REPLIES.keep(stand_ins, data, reply)
+                        case [str("import"), str(name)] if name in messages.HEAVY:
+                            raise ImportNeededError(name)
+                        case _:
+                            raise wire.WireError("not a message")
+                allowance.left = left  # A request is not kept.
+                self._unsent += reply
+                meter.check()
+                if len(self._unsent) > left:  # It asks and asks, and never listens.
+                    raise wire.WireError("answers are not being read")
 
     def _last_words(self, call: Call) -> Outcome:
         """Asks a child that is out of time where it is. Its answer cannot change the verdict."""
@@ -111,6 +121,9 @@ class Conversation:
         return Outcome()
 
     def _next(self, allowance: wire.Allowance, deadline: float | None = None) -> Plain:
+        return wire.decode(self._next_frame(allowance, deadline), allowance)
+
+    def _next_frame(self, allowance: wire.Allowance, deadline: float | None = None) -> bytes:
         """The next message, within the call's limits, or else by `deadline`."""
         start = wire.LENGTH.size
         while True:
@@ -121,7 +134,7 @@ class Conversation:
                 if len(self._received) >= end:
                     data = bytes(self._received[start:end])
                     del self._received[:end]
-                    return wire.decode(data, allowance)
+                    return data
             if deadline is None and self._meter:
                 self._link.settimeout(self._meter.until_tick())
                 self._meter.check(waiting=not self._exchange())
@@ -148,3 +161,7 @@ class Conversation:
     def _has_spoken(self) -> bool:
         """Whether the child may be waiting for us. One that will not listen has no such excuse."""
         return not self._unsent and bool(select.select([self._link], [], [], 0)[0])
+
+
+def _framed(message: Any) -> bytes:
+    return wire.frame(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))

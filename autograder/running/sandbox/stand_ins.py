@@ -20,6 +20,27 @@ MAX_INTEGER = 20_000
 _MAX_RANK = 2
 
 
+class Replies:
+    """Students whose descent is right make the same few hundred requests, to the last bit."""
+
+    _MOST, _MOST_BYTES = 4096, 4096
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[Any, ...], bytes] = {}
+
+    def get(self, stand_ins: StandIns, request: bytes) -> bytes | None:
+        return self._kept.get((request, *stand_ins.items()))
+
+    def keep(self, stand_ins: StandIns, request: bytes, reply: bytes) -> None:
+        if len(self._kept) >= self._MOST:
+            self._kept.clear()
+        if len(request) + len(reply) <= self._MOST_BYTES:
+            self._kept[request, *stand_ins.items()] = reply
+
+
+REPLIES = Replies()
+
+
 class Desk:
     """Serves the requests made during one call, until `exits` closes."""
 
