@@ -1,6 +1,5 @@
 """The tables, weights and saved models that the checks are made of."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,11 @@ from solutions.shared.regression import stable_rate, with_ones
 
 Array = NDArray[Any]
 # Clipping shows only on large numbers, and rounding only on small ones.
-UNITS = (1e5, 1e-5)
+HUGE, TINY = 1e7, 1e-5
 # A threshold may divide by an entry plus 1e-8, so what it is given cannot be as small.
-THRESHOLD_UNITS = (1e5, 0.02)
+SMALL = 0.02
+# Rows and columns, past the sizes at which code starts to sample or to batch.
+LONG, VERY_LONG = (260, 1), (1030, 3)
 # How many columns there are, and which of them a model lists.
 LISTINGS = ((3, [2, 0]), (5, [1, 4, 2]), (4, [3]), (6, [4, 0, 5, 1]), (3, [1, 2, 0]))
 
@@ -25,6 +26,11 @@ def skewed(draw: Draw, m: int, d: int) -> Array:
         0, 9, d
     )
     return np.column_stack([draw.random.permutation(each) for each in draw.shorten(columns, 1).T])
+
+
+def with_spread(draw: Draw, spread: float) -> Array:
+    X = skewed(draw, 6, 2)
+    return np.asarray(X / np.subtract(*np.percentile(X, [75, 25], axis=0)) * spread)
 
 
 def price(draw: Draw) -> float:
@@ -89,12 +95,9 @@ def saved(draw: Draw, columns: Any, unit: float = 1) -> dict[str, Any]:
     return {"columns": np.array(columns, dtype=int), "weights": weights, "b": bias}
 
 
-def odd_models(draw: Draw) -> Iterator[dict[str, Any]]:
-    yield saved(draw, [])
-    yield saved(draw, [0], unit=-1)
-    yield saved(draw, [2, 1]) | {"b": 0.0}
-    for unit in UNITS:
-        yield saved(draw, [0, 2], unit)
+def prediction(draw: Draw, m: int, d: int) -> Case:
+    model = saved(draw, draw.random.permutation(d)[:3])
+    return Case(draw.table(m, d), model, *statistics(draw, d))
 
 
 def statistics(draw: Draw, d: int) -> tuple[Array, Array]:

@@ -72,8 +72,8 @@ DEALT_ALIKE = Finding(
 )
 SEED_ZERO = Finding(
     "seed-zero-not-shuffled",
-    "With a seed of 0 the groups are not shuffled, though with other seeds they are.",
-    "`if seed:` is false for 0, which is a seed like any other.",
+    "With a seed of 0 every group is dealt in the same order, though with other seeds it is not.",
+    "0 is a seed like any other. Does your code test the seed for truth, or multiply by it?",
 )
 OTHER_DEFAULT = Finding(
     "default-seed-changed",
@@ -83,13 +83,20 @@ OTHER_DEFAULT = Finding(
 
 
 def small_spreads(answers: Sequence[Answer]) -> Iterator[Breach]:
-    for answer in answers:
-        X, value = answer.args[0], answer.value
-        is_small = len(X) > 1 and np.ptp(X, axis=0).max() < 1e-3
-        if is_small and isinstance(value, list | tuple) and len(value) == 3:
-            scale = as_numbers(value[2])
-            if scale is not None and np.any(abs(scale - 1) < 1e-7):
-                yield Breach(TAKEN_FOR_ZERO, answer, expected="a scale far below 1", keeps=0.8)
+    ones = [(answer, is_one) for answer in answers if (is_one := unit_scales(answer)).size]
+    # A scale that is 1 on every table has some other cause.
+    if all(is_one.all() for _, is_one in ones):
+        return
+    for answer, is_one in ones:
+        X = answer.args[0]
+        if len(X) > 1 and np.ptp(X, axis=0).max() < 1e-3 and is_one.any():
+            yield Breach(TAKEN_FOR_ZERO, answer, expected="a scale far below 1", keeps=0.8)
+
+
+def unit_scales(answer: Answer) -> NDArray[Any]:
+    value = answer.value
+    scale = as_numbers(value[2]) if isinstance(value, list | tuple) and len(value) == 3 else None
+    return np.zeros(0, dtype=bool) if scale is None else np.asarray(abs(scale - 1) < 1e-7)
 
 
 def cold_start(answers: Sequence[Answer]) -> Iterator[Breach]:
@@ -141,9 +148,6 @@ def stratified_folds(answers: Sequence[Answer]) -> Iterator[Breach]:
         faults += breaches
         if isinstance(read, folds.Folds) and not breaches:
             balanced.append(read)
-    # Sizes that vary at random look, on some calls, like a remainder put into one fold.
-    if any(fault.finding.id == "uneven-folds" for fault in faults):
-        faults = [fault for fault in faults if fault.finding.id != "remainder-in-one-fold"]
     yield from faults
     yield from strata_breaches(balanced)
     yield from shuffle_breaches([read for read in balanced if shows_shuffle(read)])

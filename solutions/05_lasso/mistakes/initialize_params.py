@@ -91,15 +91,6 @@ def sized_by_the_model(dims, model=None):
     return initialize_params(model["columns"].max() + 1 if listed else dims, model)
 
 
-@mistake("initialize_params", "signs-dropped")
-def signs_dropped(dims, model=None):
-    """The saved weights lose their signs.
-
-    Copy them as they are.
-    """
-    return initialize_params(dims, model and model | {"weights": abs(model["weights"])})
-
-
 @mistake("initialize_params", "not-zeros")
 def not_zeros(dims, model=None):
     """Weights that have no saved value do not start at 0.
@@ -146,3 +137,14 @@ def model_emptied(dims, model=None):
     if model:
         model.pop("b")
     return w, b
+
+
+@mistake("initialize_params", "full-model-not-reordered")
+def full_model_not_reordered(dims, model=None):
+    """When a model lists every column, its weights are returned in their saved order.
+
+    Even a complete list may come in any order.
+    """
+    if model and len(model["columns"]) == dims:
+        return model["weights"], model["b"]
+    return initialize_params(dims, model)

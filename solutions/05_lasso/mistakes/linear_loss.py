@@ -154,24 +154,6 @@ def penalty_halved(X, y, w, b, lam):
     return with_penalty(X, y, w, b, lam * abs(w).sum() / 2)
 
 
-@mistake("linear_loss", "penalty-doubled")
-def penalty_doubled(X, y, w, b, lam):
-    """The penalty in `loss` is twice what it should be.
-
-    What multiplies the sum of the absolute weights in L?
-    """
-    return with_penalty(X, y, w, b, 2 * lam * abs(w).sum())
-
-
-@mistake("linear_loss", "penalty-subtracted")
-def penalty_subtracted(X, y, w, b, lam):
-    """The penalty is subtracted from `loss`, so large weights are rewarded.
-
-    A penalty should make the loss worse.
-    """
-    return with_penalty(X, y, w, b, -lam * abs(w).sum())
-
-
 @mistake("linear_loss", "lam-ignored")
 def lam_ignored(X, y, w, b, lam):
     """The penalty in `loss` is not multiplied by lam.
@@ -179,15 +161,6 @@ def lam_ignored(X, y, w, b, lam):
     What should the penalty be when lam is 0?
     """
     return with_penalty(X, y, w, b, abs(w).sum())
-
-
-@mistake("linear_loss", "lam-squared")
-def lam_squared(X, y, w, b, lam):
-    """The penalty in `loss` is multiplied by lam twice.
-
-    Twice the price should mean twice the penalty.
-    """
-    return with_penalty(X, y, w, b, lam**2 * abs(w).sum())
 
 
 @mistake("linear_loss", "penalty-not-summed")
@@ -493,15 +466,6 @@ def bias_left_out(X, y, w, b, lam):
     return linear_loss(X, y, w, 0, lam)
 
 
-@mistake("linear_loss", "bias-subtracted")
-def bias_subtracted(X, y, w, b, lam):
-    """The errors are those of predictions with the bias subtracted.
-
-    Check the signs and the brackets around b.
-    """
-    return linear_loss(X, y, w, -b, lam)
-
-
 @mistake("linear_loss", "dw-summed")
 def dw_summed(X, y, w, b, lam):
     """`dw` is added up over the features too, into one number.
@@ -559,3 +523,120 @@ def flat_targets(X, y, w, b, lam):
 def star_for_product(X, y, w, b, lam):
     error = X * w + b - y
     return np.mean(error**2) / 2 + lam * abs(w).sum(), X.T @ error / len(y), error.mean()
+
+
+@mistake("linear_loss", "variance-of-errors")
+def variance_of_errors(X, y, w, b, lam):
+    """The smooth part of `loss` uses the variance of the errors, so their mean goes free.
+
+    If every prediction is 5 too high, should the loss be 0?
+    """
+    return with_smooth_part(X, y, w, b, lam, lambda error: error.var() / 2)
+
+
+@mistake("linear_loss", "reshape-for-transpose")
+def reshape_for_transpose(X, y, w, b, lam):
+    """`dw` is computed with X reshaped, not transposed, so entries meet the wrong errors.
+
+    A reshape keeps the entries in reading order. What turns columns into rows?
+    """
+    loss, _, db = linear_loss(X, y, w, b, lam)
+    return loss, X.reshape(X.shape[::-1]) @ (X @ w + b - y) / len(y), db
+
+
+@mistake("linear_loss", "product-of-means")
+def product_of_means(X, y, w, b, lam):
+    """`dw` is the mean feature times the mean error, not the mean of their products.
+
+    Each row has an error of its own. Which comes first, multiplying or averaging?
+    """
+    loss, _, db = linear_loss(X, y, w, b, lam)
+    return loss, X.mean(axis=0)[:, None] * db, db
+
+
+@mistake("linear_loss", "bias-per-column")
+def bias_per_feature(X, y, w, b, lam):
+    """The errors are those of predictions with the bias added once for each feature.
+
+    It belongs outside the sum.
+    """
+    return linear_loss(X, y, w, b * len(w), lam)
+
+
+@mistake("linear_loss", "gradient-of-absolute-errors")
+def gradient_of_absolute_errors(X, y, w, b, lam):
+    """A derivative is built from the sizes of the errors, without their signs.
+
+    Too high and too low should pull in opposite directions.
+    """
+    sizes = abs(X @ w + b - y)
+    return linear_loss(X, y, w, b, lam)[0], X.T @ sizes / len(y), sizes.mean()
+
+
+@mistake("linear_loss", "cross-term-halved")
+def cross_term_halved(X, y, w, b, lam):
+    """The square in `loss` is multiplied out with only half of its cross term.
+
+    Expand (p - y) squared again, or square the errors directly.
+    """
+    loss, dw, db = linear_loss(X, y, w, b, lam)
+    return loss + np.mean((X @ w + b) * y) / 2, dw, db
+
+
+@mistake("linear_loss", "averaged-over-entries")
+def averaged_over_entries(X, y, w, b, lam):
+    """The average divides by the number of entries of X, not by its number of rows.
+
+    X.size counts rows times columns.
+    """
+    smooth, dw, db = linear_loss(X, y, w, b, 0)
+    return smooth / len(w) + lam * abs(w).sum(), dw / len(w), db / len(w)
+
+
+@mistake("linear_loss", "longer-side-for-rows")
+def longer_side_for_rows(X, y, w, b, lam):
+    """When X has more columns than rows, the average divides by the number of columns.
+
+    The rows are not always the longer side.
+    """
+    smooth, dw, db = linear_loss(X, y, w, b, 0)
+    ratio = len(X) / max(X.shape)
+    return smooth * ratio + lam * abs(w).sum(), dw * ratio, db * ratio
+
+
+@mistake("linear_loss", "variance-of-errors")
+def whole_variance_of_errors(X, y, w, b, lam):
+    """The smooth part of `loss` uses the variance of the errors, so their mean goes free.
+
+    If every prediction is 5 too high, should the loss be 0?
+    """
+    return with_smooth_part(X, y, w, b, lam, np.var)
+
+
+@mistake("linear_loss", "median-of-errors")
+def median_of_errors(X, y, w, b, lam):
+    """The smooth part of `loss` takes the median of the squared errors, not their mean.
+
+    Only the scaling is robust in this lesson.
+    """
+    return with_smooth_part(X, y, w, b, lam, lambda error: np.median(error**2) / 2)
+
+
+@mistake("linear_loss", "negative-weights-free")
+def negative_weights_free(X, y, w, b, lam):
+    """The penalty in `loss` charges only for the positive weights.
+
+    What should a weight of -3 cost?
+    """
+    return with_penalty(X, y, w, b, lam * np.maximum(w, 0).sum())
+
+
+@mistake("linear_loss", "gradient-of-signs")
+def gradient_of_signs(X, y, w, b, lam):
+    """A derivative is built from the signs of the errors, as if the loss used their absolute
+    values.
+
+    The lasso takes absolute values of the weights only.
+    """
+    signs = np.sign(X @ w + b - y)
+    return linear_loss(X, y, w, b, lam)[0], X.T @ signs / len(y), signs.mean()

@@ -18,15 +18,6 @@ def rows_not_scaled(X, model, median, scale):
     return predict(X, model, 0 * median, np.ones_like(scale))
 
 
-@mistake("predict", "rows-not-centred")
-def rows_not_centred(X, model, median, scale):
-    """The rows are divided by the scale, but the median is not subtracted.
-
-    Do to them just what standardize did to the training rows.
-    """
-    return predict(X, model, 0 * median, scale)
-
-
 @mistake("predict", "rows-not-divided")
 def rows_not_divided(X, model, median, scale):
     """The rows are centred, but not divided by the scale.
@@ -79,15 +70,6 @@ def times_scale(X, model, median, scale):
     Do to them just what standardize did to the training rows.
     """
     return predict(X, model, median, 1 / scale)
-
-
-@mistake("predict", "median-added")
-def median_added(X, model, median, scale):
-    """The median is added to the rows, not subtracted.
-
-    Do to them just what standardize did to the training rows.
-    """
-    return predict(X, model, -median, scale)
 
 
 @mistake("predict", "scaling-undone")
@@ -175,15 +157,6 @@ def no_bias_predicted(X, model, median, scale):
     return predict(X, model | {"b": 0}, median, scale)
 
 
-@mistake("predict", "bias-subtracted")
-def minus_bias_predicted(X, model, median, scale):
-    """The bias is subtracted from the predictions.
-
-    What should a patient with median values get?
-    """
-    return predict(X, model | {"b": -model["b"]}, median, scale)
-
-
 @mistake("predict", "bias-per-column")
 def bias_per_column(X, model, median, scale):
     """The bias is added once for each listed column.
@@ -230,15 +203,6 @@ def column_zero_unused(X, model, median, scale):
     return predict(X, model | {"weights": model["weights"] * model["columns"].any()}, median, scale)
 
 
-@mistake("predict", "predictions-clipped")
-def predictions_clipped(X, model, median, scale):
-    """Negative predictions are raised to 0.
-
-    Return what the model says, as it is.
-    """
-    return np.maximum(predict(X, model, median, scale), 0)
-
-
 @mistake("predict", "flat-vector")
 def flat_predictions(X, model, median, scale):
     return predict(X, model, median, scale).ravel()
@@ -256,3 +220,108 @@ def rows_into_integers(X, model, median, scale):
 def nan_overwritten(X, model, median, scale):
     X[np.isnan(X)] = 0
     return predict(X, model, median, scale)
+
+
+@mistake("predict", "full-model-not-reordered")
+def full_model_in_saved_order(X, model, median, scale):
+    """When a model lists every column, the order of the list is ignored.
+
+    Even a complete list may come in any order.
+    """
+    if len(model["columns"]) == X.shape[1]:
+        model = model | {"columns": np.arange(X.shape[1])}
+    return predict(X, model, median, scale)
+
+
+@mistake("predict", "columns-sorted-and-no-bias")
+def sorted_and_no_bias(X, model, median, scale):
+    """There are two faults: the listed columns are taken in ascending order, so they meet the wrong
+    weights, and the bias is left out.
+
+    Keep the order of the list. What should a patient with median values get?
+    """
+    return predict(X, model | {"columns": np.sort(model["columns"]), "b": 0}, median, scale)
+
+
+@mistake("predict", "not-scaled-and-no-bias")
+def not_scaled_and_no_bias(X, model, median, scale):
+    """There are two faults: the rows are not scaled, and the bias is left out.
+
+    The weights were learned on scaled features, together with a bias.
+    """
+    return X[:, model["columns"]] @ model["weights"]
+
+
+@mistake("predict", "empty-model-truncated")
+def empty_model_truncated(X, model, median, scale):
+    """For integer rows, a model with no columns loses the fraction of its bias.
+
+    Does the array that holds the bias take its type from X?
+    """
+    y_hat = predict(X, model, median, scale)
+    return y_hat if len(model["columns"]) else y_hat.astype(X.dtype)
+
+
+@mistake("predict", "median-added")
+def median_added(X, model, median, scale):
+    """The median is added to the rows, not subtracted.
+
+    Do to them just what standardize did to the training rows.
+    """
+    return predict(X, model, -median, scale)
+
+
+@mistake("predict", "bias-subtracted")
+def minus_bias_predicted(X, model, median, scale):
+    """The bias is subtracted from the predictions.
+
+    What should a patient with median values get?
+    """
+    return predict(X, model | {"b": -model["b"]}, median, scale)
+
+
+@mistake("predict", "rows-not-centred")
+def rows_not_centred(X, model, median, scale):
+    """The rows are divided by the scale, but the median is not subtracted.
+
+    Do to them just what standardize did to the training rows.
+    """
+    return predict(X, model, 0 * median, scale)
+
+
+@mistake("predict", "truncated-for-integers")
+def truncated_for_integers(X, model, median, scale):
+    """For integer rows, the predictions lose their fractions.
+
+    Does the result take its type from X?
+    """
+    return predict(X, model, median, scale).astype(X.dtype)
+
+
+@mistake("predict", "scaled-rows-clipped")
+def scaled_rows_clipped(X, model, median, scale):
+    """Scaled values far from the median are cut off before they are weighted.
+
+    standardize clipped nothing, so neither should predict.
+    """
+    used = model["columns"]
+    return ((X - median) / scale)[:, used].clip(-3, 3) @ model["weights"] + model["b"]
+
+
+@mistake("predict", "scale-at-least-one")
+def small_scales_raised(X, model, median, scale):
+    """A scale below 1 is treated as if it were 1.
+
+    No scale is 0, so none needs a guard.
+    """
+    return predict(X, model, median, np.maximum(scale, 1))
+
+
+@mistake("predict", "statistics-sorted")
+def statistics_sorted(X, model, median, scale):
+    """median and scale are picked in ascending order of column, but X in the order of the list.
+
+    A mask or a sort forgets the order. Pick all three alike.
+    """
+    used, rising = model["columns"], np.sort(model["columns"])
+    return (X[:, used] - median[rising]) / scale[rising] @ model["weights"] + model["b"]

@@ -161,24 +161,6 @@ def max_for_maximum(z, t):
     return np.sign(z) * np.max(abs(z) - t, 0)
 
 
-@mistake("soft_threshold", "threshold-halved")
-def threshold_halved(z, t):
-    """Entries move only half of the distance t.
-
-    t is already the whole distance.
-    """
-    return soft_threshold(z, t / 2)
-
-
-@mistake("soft_threshold", "threshold-doubled")
-def threshold_doubled(z, t):
-    """Entries move twice the distance t.
-
-    t is already the whole distance.
-    """
-    return soft_threshold(z, 2 * t)
-
-
 @mistake("soft_threshold", "shrunk-as-a-whole")
 def shrunk_as_a_whole(z, t):
     """The column is shrunk as a whole, by its length, so no entry reaches zero before the others.
@@ -283,3 +265,13 @@ def threshold_in_place(z, t):
     z = np.asarray(z, dtype=float)
     z -= np.clip(z, -t, t)
     return z
+
+
+@mistake("soft_threshold", "type-from-first-entry")
+def type_from_first_entry(z, t):
+    """When the first entry becomes 0, all the others lose their fractions.
+
+    np.vectorize takes its type from the first result. Is your zero an integer?
+    """
+    shrunk = soft_threshold(z, t)
+    return np.trunc(shrunk) if abs(z[0, 0]) <= t else shrunk

@@ -198,42 +198,6 @@ def from_5_to_95(X):
     return scaled_with(X, spread=span(X, 5, 95))
 
 
-@mistake("standardize", "wrong-percentiles")
-def from_20_to_80(X):
-    """The scale is the distance between two percentiles, but not the 25th and the 75th.
-
-    The interquartile range spans the middle half of a column.
-    """
-    return scaled_with(X, spread=span(X, 20, 80))
-
-
-@mistake("standardize", "quartiles-reversed")
-def quartiles_reversed(X):
-    """The scale is negative, so `Z` is mirrored.
-
-    Which quartile is the larger?
-    """
-    return scaled_with(X, spread=-span(X))
-
-
-@mistake("standardize", "iqr-rescaled")
-def half_iqr(X):
-    """The scale is a fixed fraction of the interquartile range, not the range itself.
-
-    The docstring asks for the plain distance between the quartiles, with no correction.
-    """
-    return scaled_with(X, spread=span(X) / 2)
-
-
-@mistake("standardize", "iqr-rescaled")
-def normal_iqr(X):
-    """The scale is a fixed fraction of the interquartile range, not the range itself.
-
-    The docstring asks for the plain distance between the quartiles, with no correction.
-    """
-    return scaled_with(X, spread=span(X) / 1.349)
-
-
 @mistake("standardize", "upper-quartile-for-iqr")
 def upper_quartile_for_iqr(X):
     """The scale is the upper quartile itself, not its distance from the lower one.
@@ -296,17 +260,6 @@ def weibull_rule(X):
     does that by default.
     """
     return scaled_with(X, spread=span(X, method="weibull"))
-
-
-@mistake("standardize", "other-percentile-rule")
-def hazen_rule(X):
-    """The quartiles follow another rule than the one in the docstring, so the scale is a little
-    off.
-
-    When a quartile falls between two sorted values, where does the docstring put it? np.percentile
-    does that by default.
-    """
-    return scaled_with(X, spread=span(X, method="hazen"))
 
 
 @mistake("standardize", "other-percentile-rule")
@@ -488,26 +441,6 @@ def zero_iqr_epsilon(X):
 
 
 @mistake("standardize", "zero-iqr-epsilon")
-def epsilon_9(X):
-    """A column whose interquartile range is 0 is divided by a tiny number instead of 1, so its odd
-    values explode.
-
-    Such a column need not be constant. What scale does the docstring give it?
-    """
-    return scaled_with(X, spread=np.maximum(span(X), 1e-9))
-
-
-@mistake("standardize", "zero-iqr-epsilon")
-def epsilon_10(X):
-    """A column whose interquartile range is 0 is divided by a tiny number instead of 1, so its odd
-    values explode.
-
-    Such a column need not be constant. What scale does the docstring give it?
-    """
-    return scaled_with(X, spread=np.maximum(span(X), 1e-10))
-
-
-@mistake("standardize", "zero-iqr-epsilon")
 def epsilon_12(X):
     """A column whose interquartile range is 0 is divided by a tiny number instead of 1, so its odd
     values explode.
@@ -585,36 +518,6 @@ def flags_skipped(X):
     return np.where(flags, X, Z), np.where(flags, 0, median), np.where(flags, 1, scale)
 
 
-@mistake("standardize", "outliers-clipped")
-def clipped_at_3(X):
-    """Large values in `Z` are cut off.
-
-    Robust scaling keeps outliers out of the statistics, but leaves them in the data.
-    """
-    Z, median, scale = standardize(X)
-    return np.clip(Z, -3, 3), median, scale
-
-
-@mistake("standardize", "outliers-clipped")
-def clipped_at_5(X):
-    """Large values in `Z` are cut off.
-
-    Robust scaling keeps outliers out of the statistics, but leaves them in the data.
-    """
-    Z, median, scale = standardize(X)
-    return np.clip(Z, -5, 5), median, scale
-
-
-@mistake("standardize", "outliers-clipped")
-def clipped_at_10(X):
-    """Large values in `Z` are cut off.
-
-    Robust scaling keeps outliers out of the statistics, but leaves them in the data.
-    """
-    Z, median, scale = standardize(X)
-    return np.clip(Z, -10, 10), median, scale
-
-
 @mistake("standardize", "integer-array")
 def scaled_into_integers(X):
     Z = X.copy()
@@ -644,3 +547,123 @@ def robust_scaler(X):
 
     scaler = RobustScaler().fit(X)
     return scaler.transform(X), scaler.center_, scaler.scale_
+
+
+@mistake("standardize", "other-percentile-rule")
+def medians_of_halves_with_middle(X):
+    """The quartiles follow another rule than the one in the docstring, so the scale is a little
+    off.
+
+    When a quartile falls between two sorted values, where does the docstring put it? np.percentile
+    does that by default.
+    """
+    return scaled_with(X, spread=halves_apart(X, (len(X) + 1) // 2))
+
+
+@mistake("standardize", "one-zero-iqr-repaired")
+def one_zero_iqr_repaired(X):
+    """Only the first column whose interquartile range is 0 gets a scale of 1.
+
+    There may be several.
+    """
+    median, scale = np.median(X, axis=0), span(X)
+    scale[np.flatnonzero(scale == 0)[:1]] = 1
+    return (X - median) / scale, median, scale
+
+
+@mistake("standardize", "zero-iqr-resets-all")
+def zero_iqr_resets_all(X):
+    """One column whose interquartile range is 0 sets the scale of every column to 1.
+
+    Replace only the entries that are 0.
+    """
+    return scaled_with(X, spread=span(X) * span(X).all())
+
+
+@mistake("standardize", "zero-iqr-dropped")
+def zero_iqr_dropped(X):
+    """Columns whose interquartile range is 0 are missing from `Z`.
+
+    Z has the same shape as X.
+    """
+    Z, median, scale = standardize(X)
+    return Z[:, span(X) > 0], median, scale
+
+
+@mistake("standardize", "zero-iqr-skipped")
+def zero_iqr_skipped(X):
+    """A column whose interquartile range is 0 gets a median of 0, so it is not centred.
+
+    Only its scale is special.
+    """
+    return scaled_with(X, centre=np.median(X, axis=0) * (span(X) > 0))
+
+
+@mistake("standardize", "statistics-of-result")
+def statistics_of_result(X):
+    """The statistics returned are those of the scaled table, not of X.
+
+    predict needs the numbers that did the scaling.
+    """
+    return standardize(standardize(X)[0])
+
+
+@mistake("standardize", "zero-iqr-epsilon")
+def epsilon_9(X):
+    """A column whose interquartile range is 0 is divided by a tiny number instead of 1, so its odd
+    values explode.
+
+    Such a column need not be constant. What scale does the docstring give it?
+    """
+    return scaled_with(X, spread=np.maximum(span(X), 1e-9))
+
+
+@mistake("standardize", "zero-iqr-epsilon")
+def epsilon_10(X):
+    """A column whose interquartile range is 0 is divided by a tiny number instead of 1, so its odd
+    values explode.
+
+    Such a column need not be constant. What scale does the docstring give it?
+    """
+    return scaled_with(X, spread=np.maximum(span(X), 1e-10))
+
+
+@mistake("standardize", "wrong-percentiles")
+def from_20_to_80(X):
+    """The scale is the distance between two percentiles, but not the 25th and the 75th.
+
+    The interquartile range spans the middle half of a column.
+    """
+    return scaled_with(X, spread=span(X, 20, 80))
+
+
+@mistake("standardize", "other-percentile-rule")
+def hazen_rule(X):
+    """The quartiles follow another rule than the one in the docstring, so the scale is a little
+    off.
+
+    When a quartile falls between two sorted values, where does the docstring put it? np.percentile
+    does that by default.
+    """
+    return scaled_with(X, spread=span(X, method="hazen"))
+
+
+@mistake("standardize", "fractions-skipped")
+def fractions_skipped(X):
+    """Columns that already lie between 0 and 1 are left as they were in `Z`.
+
+    The docstring treats every column alike.
+    """
+    Z, median, scale = standardize(X)
+    return np.where((X.min(axis=0) >= 0) & (X.max(axis=0) <= 1), X, Z), median, scale
+
+
+@mistake("standardize", "outliers-clipped")
+def clipped_at_the_fences(X):
+    """Values far outside the quartiles are cut off in `Z`.
+
+    Robust scaling keeps outliers out of the statistics, but leaves them in the data.
+    """
+    _, median, scale = standardize(X)
+    lower, upper = np.percentile(X, [25, 75], axis=0)
+    return (X.clip(lower - 1.5 * span(X), upper + 1.5 * span(X)) - median) / scale, median, scale

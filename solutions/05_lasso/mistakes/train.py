@@ -400,19 +400,6 @@ def bias_without_rate(X, y, w, b, lam, learning_rate, epochs):
     return stepping(X, y, w, b, lam, learning_rate, epochs, move_b=move)
 
 
-@mistake("train", "bias-uphill")
-def bias_uphill(X, y, w, b, lam, learning_rate, epochs):
-    """The bias steps up its slope, not down.
-
-    The derivative points uphill.
-    """
-
-    def move(b, db):
-        return b + learning_rate * db
-
-    return stepping(X, y, w, b, lam, learning_rate, epochs, move_b=move)
-
-
 @mistake("train", "weights-uphill")
 def weights_uphill(X, y, w, b, lam, learning_rate, epochs):
     """The weights step up their slope, not down.
@@ -563,15 +550,6 @@ def bias_reset(X, y, w, b, lam, learning_rate, epochs):
     A warm start works only if train begins where it is told to.
     """
     return train(X, y, w, 0.0, lam, learning_rate, epochs)
-
-
-@mistake("train", "start-ignored")
-def weights_reset(X, y, w, b, lam, learning_rate, epochs):
-    """Training starts from zero, not from the w or the b that was passed.
-
-    A warm start works only if train begins where it is told to.
-    """
-    return train(X, y, np.zeros_like(w), b, lam, learning_rate, epochs)
 
 
 @mistake("train", "epoch-lost")
@@ -742,3 +720,102 @@ def history_first(X, y, w, b, lam, learning_rate, epochs):
 @mistake("train", "no-return")
 def nothing_returned(X, y, w, b, lam, learning_rate, epochs):
     train(X, y, w, b, lam, learning_rate, epochs)
+
+
+@mistake("train", "stopped-at-zero")
+def stopped_at_zero(X, y, w, b, lam, learning_rate, epochs):
+    """A weight is set to zero whenever its gradient step would change its sign.
+
+    Only the threshold stops at zero. The gradient step may carry a weight across.
+    """
+
+    def move(w, dw):
+        z = w - learning_rate * dw
+        return soft_threshold(z, learning_rate * lam) * (z * w >= 0)
+
+    return stepping(X, y, w, b, lam, learning_rate, epochs, move)
+
+
+@mistake("train", "sign-from-before")
+def sign_from_before(X, y, w, b, lam, learning_rate, epochs):
+    """The shrunken weights get the signs that they had before the gradient step.
+
+    Both the size and the sign belong to the stepped weights.
+    """
+
+    def move(w, dw):
+        return np.sign(w) * abs(soft_threshold(w - learning_rate * dw, learning_rate * lam))
+
+    return stepping(X, y, w, b, lam, learning_rate, epochs, move)
+
+
+@mistake("train", "gradients-accumulate")
+def gradients_accumulate(X, y, w, b, lam, learning_rate, epochs):
+    """Each step uses the sum of all the derivatives so far.
+
+    Is a running total cleared before each step?
+    """
+    history, total_w, total_b = [], 0, 0
+    for _ in range(epochs):
+        loss, dw, db = linear_loss(X, y, w, b, lam)
+        history.append(loss)
+        total_w, total_b = total_w + dw, total_b + db
+        w = soft_threshold(w - learning_rate * total_w, learning_rate * lam)
+        b = b - learning_rate * total_b
+    return w, b, history
+
+
+@mistake("train", "bias-starts-at-mean")
+def bias_starts_at_mean(X, y, w, b, lam, learning_rate, epochs):
+    """The bias starts at the mean target, not at the b that was passed.
+
+    A warm start works only if train begins where it is told to.
+    """
+    return train(X, y, w, y.mean(), lam, learning_rate, epochs)
+
+
+@mistake("train", "special-case")
+def rate_halved_when_loss_rises(X, y, w, b, lam, learning_rate, epochs):
+    history = []
+    for _ in range(epochs):
+        loss, dw, db = linear_loss(X, y, w, b, lam)
+        if history and loss > 1.001 * history[-1]:
+            learning_rate /= 2
+        history.append(loss)
+        w = soft_threshold(w - learning_rate * dw, learning_rate * lam)
+        b = b - learning_rate * db
+    return w, b, history
+
+
+@mistake("train", "bias-uphill")
+def bias_uphill(X, y, w, b, lam, learning_rate, epochs):
+    """The bias steps up its slope, not down.
+
+    The derivative points uphill.
+    """
+
+    def move(b, db):
+        return b + learning_rate * db
+
+    return stepping(X, y, w, b, lam, learning_rate, epochs, move_b=move)
+
+
+@mistake("train", "threshold-after-the-loop")
+def threshold_after_the_loop(X, y, w, b, lam, learning_rate, epochs):
+    """The weights are thresholded once more after the last step.
+
+    Each step already ends with its threshold.
+    """
+    w, b, history = train(X, y, w, b, lam, learning_rate, epochs)
+    return soft_threshold(w, learning_rate * lam), b, history
+
+
+@mistake("train", "bias-replaced")
+def bias_replaced(X, y, w, b, lam, learning_rate, epochs):
+    """The bias is replaced by its step, not moved by it.
+
+    Look for =- where you meant -=.
+    """
+    return stepping(
+        X, y, w, b, lam, learning_rate, epochs, move_b=lambda b, db: -learning_rate * db
+    )
