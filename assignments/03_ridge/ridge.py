@@ -64,6 +64,7 @@ def expand(X, degree):
 
     All the first powers come first, then all the squares, and so on. With degree 3, the row
     [a, b] becomes [a, b, a², b², a³, b³]. There is no column of ones, and no product such as ab.
+    Every column gets all its powers, even where they repeat each other.
 
     Do not change X, or call a library that does the exercise (scikit-learn).
     """
@@ -93,6 +94,7 @@ def standardize(X, X_new):
 
     Where a column is constant in X, its sigma is 1: return that, and scale with it. So that
     column is zeros in Z, and in Z_new it is shifted by its mu but not stretched.
+    (`sigma == 0` is a good enough test here.)
 
     Do not change the arguments, or call a library that does the exercise (scikit-learn,
     scipy.stats). np.mean and np.std are fine.
@@ -141,8 +143,8 @@ autograder.derive(derivation)
 def linear_loss(A, y, theta, lam):
     """Return cost, grad: the number J, penalty included, and its gradient, of shape (d + 1, 1).
 
-    A is (m, d + 1), starts with its column of ones, and may hold integers. y is (m, 1), theta is
-    (d + 1, 1), and lam is 0 or more.
+    A is (m, d + 1) and starts with its column of ones. y is (m, 1). Either may hold integers.
+    theta is (d + 1, 1) and always holds floats. lam is 0 or more.
 
     J is the sum of the squared errors, plus lam times the sum of the squared weights, all divided
     by 2m. theta[0] is the intercept, and is not penalised.
@@ -272,7 +274,7 @@ def predict(X, theta, mu, sigma, degree):
     theta is (d * degree + 1, 1), intercept first. It was learned on rows that were expanded to
     `degree` as in `expand`, and then standardized.
     mu and sigma are the statistics of those expanded rows, each of shape (d * degree,). sigma is
-    never 0.
+    never 0. theta, mu and sigma always hold floats.
 
     Do not change the arguments, or call a library that does the exercise (scikit-learn).
     """
@@ -362,8 +364,8 @@ def choose_lambda(X, y, folds, lams, alpha, tol, max_iters):
     """Return best, scores: the value in `lams` that cross-validates best, and every value's score.
 
     X is (m, d) and may hold integers. It is expanded already, is not scaled, and has no column of
-    ones. y is (m, 1). folds is a list of pairs (train_index, validation_index), as from k_fold.
-    lams is a list of different numbers, in any order.
+    ones. y is (m, 1) and may hold integers. folds is a list of pairs (train_index,
+    validation_index), as from k_fold. lams is a list of different numbers, in any order.
 
     For each value and each fold, build a fresh model from that fold's training rows alone:
     `standardize`, start at `initialize_params`, and `train` with alpha, tol and max_iters. Its

@@ -80,10 +80,11 @@ def standardize(chunk, count, mu, sigma):
 
     chunk is (m, d), has at least one row, and may hold integers. The other arguments describe the
     rows before it: their number, and their means and standard deviations, each of shape (d,). For
-    the first chunk, count is 0 and mu and sigma are zeros. The results include the chunk:
+    the first chunk, count is 0 and mu and sigma are zeros. Those two always hold floats. The
+    results include the chunk:
 
     Z:     (m, d), the chunk standardized with the new mu and sigma. A column that has been
-           constant in all the rows so far becomes zeros.
+           constant in all the rows so far becomes zeros (`sigma == 0` is a good enough test here)
     count: the number of rows so far
     mu:    their d means
     sigma: their d population standard deviations (divide by the count, not by one less). For a
@@ -160,7 +161,7 @@ def linear_loss(A, y, theta, weights):
 
     A is (m, n) and is used as it is: add no column. y is (m, 1) and theta is (n, 1).
     weights is (m, 1), one for each row. None is negative, some may be 0, and their sum is positive
-    but need not be 1. A and weights may hold integers.
+    but need not be 1. A, y and weights may hold integers; theta always holds floats.
 
     J is the sum of each squared error times its row's weight, divided by twice the sum of the
     weights.
@@ -198,7 +199,8 @@ autograder.check(linear_loss)
 def initialize_params(dims):
     """Return theta, velocity: each is zeros of shape (dims, 1), a column and not a flat array.
 
-    dims counts all the columns of A.
+    dims counts all the columns of A. Returning one array under both names is accepted, but two
+    arrays are safer: otherwise `train` must not update either in place.
     """
     # YOUR CODE HERE
     raise NotImplementedError()
@@ -356,6 +358,7 @@ def predict(batches, theta, mu, sigma):
     theta is (d + 1, 1), intercept first. It was learned on standardized features, to predict the
     natural logarithm of the price. Undo that logarithm, with no further correction.
     mu and sigma are the training rows' statistics, each of shape (d,). sigma is never 0.
+    theta, mu and sigma always hold floats.
 
     Do not change the arguments, or call a library that does the exercise (scikit-learn).
     """
@@ -378,8 +381,9 @@ autograder.check(predict)
 def k_fold(dates, k):
     """Return k pairs (train_index, validation_index) of flat integer arrays of row numbers.
 
-    dates is a flat array of integers, one for each row; larger means later. The rows are in any
-    order, and many may share a date. k is at least 1, and there are more than k distinct dates.
+    dates is a flat array of integers of any size or sign, one for each row; larger means later.
+    The rows are in any order, and many may share a date. k is at least 1, and there are more than
+    k distinct dates.
 
     Cut the distinct dates, in order of time, into k + 1 consecutive blocks. The numbers of distinct
     dates in the blocks, the first included, differ by at most one. Any of them may be the longer.

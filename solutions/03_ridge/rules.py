@@ -57,7 +57,15 @@ WRONG_CHOICES = {
 
 def group_folds(answers: Sequence[Answer]) -> Iterator[Breach]:
     """Any shuffle is right."""
-    shuffled = []
+    breaches = list(_group_breaches(answers))
+    # Among few groups, folds that are drawn independently can be all the same by chance.
+    by_chance = any(breach.finding.id == "folds-overlap" for breach in breaches)
+    yield from (b for b in breaches if not (by_chance and b.finding.id == "same-fold-repeated"))
+
+
+def _group_breaches(answers: Sequence[Answer]) -> Iterator[Breach]:
+    # The same labels in another order of rows may be dealt differently.
+    shuffled: dict[tuple[int, ...], list[tuple[folds.Folds, int]]] = {}
     for answer in answers:
         k, seed = (*answer.args, 0)[1:3]
         labels = answer.args[0].tolist()
@@ -68,11 +76,12 @@ def group_folds(answers: Sequence[Answer]) -> Iterator[Breach]:
             yield read
         elif whole := _as_groups(read, labels):
             yield from map(_of_groups, folds.balance_breaches(whole))
-            shuffled.append((whole, seed))
+            shuffled.setdefault(tuple(labels), []).append((whole, seed))
         else:
             yield from _splits(read, labels)
             yield from folds.partition_breaches(read)
-    yield from map(_of_groups, folds.seed_breaches(shuffled))
+    for calls in shuffled.values():
+        yield from map(_of_groups, folds.seed_breaches(calls))
 
 
 def _holds_groups(answer: Answer, read: folds.Folds | Breach, labels: list[int]) -> bool:

@@ -1,0 +1,15 @@
+from collections.abc import Iterator
+
+from autograder.authoring.api import Case, Draw, hidden, visible
+
+
+@visible("initialize_params")
+def zeros(draw: Draw) -> Iterator[Case]:
+    """Two columns of zeros."""
+    yield from map(Case, (3, 5, 1, 4))
+
+
+@hidden("initialize_params")
+def any_size(draw: Draw) -> Iterator[Case]:
+    """Any number of columns."""
+    yield from map(Case, (2, draw.integer(6, 9), draw.integer(11, 40)))

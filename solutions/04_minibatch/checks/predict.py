@@ -1,0 +1,85 @@
+from collections.abc import Iterator
+
+from autograder.authoring.api import Case, Draw, hidden, visible
+from solutions.shared.oddities import many_rows, whole_numbers
+
+from ..inputs import (
+    prediction_case,
+)
+
+
+@visible("predict")
+def prices(draw: Draw) -> Iterator[Case]:
+    """One price for each raw row, batch after batch."""
+    for m, d, cuts in ((5, 2, [3]), (6, 3, [2]), (8, 2, [2, 6]), (7, 4, []), (9, 1, [3, 6])):
+        yield prediction_case(draw, draw.table(m, d), cuts)
+
+
+@visible("predict", edge=True)
+def one_row(draw: Draw) -> Iterator[Case]:
+    """A batch may have one row."""
+    yield prediction_case(draw, draw.table(1, 3), [])
+    yield prediction_case(draw, draw.table(4, 2), [3])
+
+
+@visible("predict", edge=True)
+def short_last_batch(draw: Draw) -> Iterator[Case]:
+    """The last batch may be shorter than the others."""
+    yield prediction_case(draw, draw.table(10, 3), [4, 8])
+
+
+@visible("predict", edge=True)
+def square(draw: Draw) -> Iterator[Case]:
+    """A batch may have as many rows as columns."""
+    yield prediction_case(draw, draw.table(6, 3), [3])
+
+
+@visible("predict", edge=True)
+def integers(draw: Draw) -> Iterator[Case]:
+    """A batch may hold integers."""
+    yield prediction_case(draw, draw.integers(6, 2), [3])
+
+
+@visible("predict", edge=True)
+def mixed_types(draw: Draw) -> Iterator[Case]:
+    """One batch may hold integers, and the next decimals."""
+    batches, *rest = prediction_case(draw, draw.table(6, 2), [3]).args
+    yield Case([whole_numbers(batches[0]), batches[1]], *rest)
+
+
+@visible("predict", edge=True)
+def looks_scaled(draw: Draw) -> Iterator[Case]:
+    """Raw rows are scaled even if they look scaled already."""
+    X = draw.standard(5, 2)
+    yield prediction_case(draw, X / X.std(axis=0), [])
+
+
+@visible("predict", edge=True)
+def far_rows(draw: Draw) -> Iterator[Case]:
+    """Rows may lie far outside the training rows."""
+    batches, theta, *rest = prediction_case(draw, draw.table(4, 2) * 20, []).args
+    yield Case(batches, theta / 20, *rest)
+
+
+@visible("predict", edge=True)
+def small_prices(draw: Draw) -> Iterator[Case]:
+    """Prices may be very small."""
+    yield prediction_case(draw, draw.table(6, 2), [3], level=-7)
+
+
+@visible("predict", edge=True)
+def large_prices(draw: Draw) -> Iterator[Case]:
+    """Prices may be very large."""
+    yield prediction_case(draw, draw.table(6, 2), [3], level=22)
+
+
+@hidden("predict")
+def many_batches(draw: Draw) -> Iterator[Case]:
+    """More batches, with more columns."""
+    yield prediction_case(draw, draw.table(38, draw.integer(6, 9)), list(range(3, 38, 3)))
+
+
+@hidden("predict", edge=True)
+def long_table(draw: Draw) -> Iterator[Case]:
+    """There may be more than a thousand rows, and all of them count."""
+    yield prediction_case(draw, draw.table(many_rows(draw), 1), [])
