@@ -25,8 +25,12 @@ def spread_out(draw: Draw, m: int, d: int) -> Array:
 
 
 def equal_ends(draw: Draw) -> Array:
-    """The first two rows and the last are the same, but no column is constant."""
-    return spread_out(draw, 3, 2)[[0, 0, 1, 2, 0]]
+    """The first row and the last are the same, but no column is constant."""
+    return spread_out(draw, 3, 2)[[0, 1, 2, 0]]
+
+
+def equal_start(draw: Draw) -> Array:
+    return spread_out(draw, 3, 2)[[0, 0, 1, 2]]
 
 
 def with_flags(draw: Draw) -> Array:

@@ -96,3 +96,9 @@ def many_columns(draw: Draw) -> Iterator[Case]:
 def long_table(draw: Draw) -> Iterator[Case]:
     """There may be more than a thousand rows, and all of them count."""
     yield scaling_case(draw, draw.table(many_rows(draw), 1))
+
+
+@visible("standardize", edge=True)
+def equal_start(draw: Draw) -> Iterator[Case]:
+    """A column whose first two entries are equal need not be constant."""
+    yield scaling_case(draw, oddities.equal_start(draw))

@@ -62,7 +62,7 @@ def steep_descent(draw: Draw) -> Iterator[Case]:
 @visible("train", edge=True)
 def gentle_descent(draw: Draw) -> Iterator[Case]:
     """However small the gradient and the steps are, only tol and max_iters end it."""
-    yield Case(*descent(draw, draw.table(5, 2), scale=1e-6), NEVER, 3)
+    yield Case(*descent(draw, draw.table(5, 2), scale=1e-8), NEVER, 3)
 
 
 @visible("train", edge=True)
@@ -103,9 +103,9 @@ def both_limits(draw: Draw) -> Iterator[Case]:
     yield stops_after(descent(draw, draw.table(5, 2)), 2, 2)
 
 
-@hidden("train")
+@hidden("train", edge=True)
 def long_descent(draw: Draw) -> Iterator[Case]:
-    """A longer run."""
+    """A run may have more than a hundred steps."""
     yield Case(*descent(draw, draw.table(9, 3), fraction=0.02), NEVER, draw.integer(102, 105))
 
 
@@ -113,3 +113,9 @@ def long_descent(draw: Draw) -> Iterator[Case]:
 def long_table(draw: Draw) -> Iterator[Case]:
     """There may be more than a thousand rows, and all of them count."""
     yield stops_after(descent(draw, draw.table(many_rows(draw), 1)), 1, 1000)
+
+
+@hidden("train")
+def many_columns(draw: Draw) -> Iterator[Case]:
+    """Another number of columns."""
+    yield Case(*descent(draw, draw.table(12, draw.integer(6, 9))), NEVER, 2)

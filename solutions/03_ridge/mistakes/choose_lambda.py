@@ -643,10 +643,7 @@ def price_by_share_of_rows(X, y, folds, lams, *rest):
 
     What do you give to `train` as its `lam`?
     """
-    tables = [
-        error_table(X, y, [fold], np.multiply(lams, len(fold[0]) / len(X)), *rest) for fold in folds
-    ]
-    return lowest(lams, np.hstack(tables).mean(axis=1))
+    return repriced(X, y, folds, lams, *rest, by=lambda rows: rows / len(X))
 
 
 def scaled_as(X):
@@ -721,3 +718,49 @@ def sorted_and_penalised(X, y, folds, lams, *rest):
         return linear_loss(A, y, fit["theta"], fit["lam"])[0]
 
     return choose_with(X, y, folds, sorted(lams), *rest, score=cost)
+
+
+def repriced(X, y, folds, lams, *rest, by):
+    """Each fold's values are multiplied by `by(its number of training rows)`."""
+    tables = [error_table(X, y, [f], np.multiply(lams, by(len(f[0]))), *rest) for f in folds]
+    return lowest(lams, np.hstack(tables).mean(axis=1))
+
+
+@mistake("choose_lambda", "price-rescaled")
+def price_over_rows(X, y, folds, lams, *rest):
+    """Each fold is trained with the value divided by its number of rows.
+
+    What do you give to `train` as its `lam`?
+    """
+    return repriced(X, y, folds, lams, *rest, by=lambda rows: 1 / rows)
+
+
+@mistake("choose_lambda", "price-rescaled")
+def price_times_rows(X, y, folds, lams, *rest):
+    """Each fold is trained with the value times its number of rows.
+
+    What do you give to `train` as its `lam`?
+    """
+    return repriced(X, y, folds, lams, *rest, by=lambda rows: rows)
+
+
+@mistake("choose_lambda", "zero-taken-as-missing")
+def zero_price_replaced(X, y, folds, lams, *rest):
+    """A value of 0 is trained with as if it were 1.
+
+    Is 0 true or false in Python?
+    """
+    return lowest(lams, choose_lambda(X, y, folds, [lam or 1 for lam in lams], *rest)[1])
+
+
+@mistake("choose_lambda", "divided-by-one-less")
+def one_row_fewer(X, y, folds, lams, *rest):
+    """Each fold's squared misses are divided by one less than their number.
+
+    Which error does the docstring ask for?
+    """
+
+    def score(A, y, fit):
+        return mse(A, y, fit["theta"]) * len(y) / max(len(y) - 1, 1)
+
+    return choose_with(X, y, folds, lams, *rest, score=score)

@@ -147,3 +147,12 @@ def ones_last_and_columns_by_feature(X, theta, mu, sigma, degree):
     Each column must meet its own entry of theta.
     """
     return ones_first((by_feature(X, degree) - mu) / sigma) @ np.roll(theta, 1)
+
+
+@mistake("predict", "small-spread-raised")
+def divides_by_at_least_one(X, theta, mu, sigma, degree):
+    """A `sigma` below 1 is raised to 1.
+
+    sigma is never 0. Does it need a guard?
+    """
+    return predict(X, theta, mu, np.maximum(sigma, 1), degree)

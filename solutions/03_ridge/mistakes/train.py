@@ -650,3 +650,54 @@ def against_the_first_gradient(A, y, theta, lam, alpha, tol, max_iters):
     """
     tol *= np.linalg.norm(linear_loss(A, y, theta, lam)[1])
     return train(A, y, theta, lam, alpha, tol, max_iters)
+
+
+@mistake("train", "stops-on-large-cost")
+def gives_up_on_a_large_cost(A, y, theta, lam, alpha, tol, max_iters):
+    """It gives up when the cost is very large.
+
+    Large targets make a large cost. Which reasons to stop does the docstring give?
+    """
+
+    def done(theta, grad, costs):
+        return np.linalg.norm(grad) < tol or costs[-1] > 1e12
+
+    return descend_until(A, y, theta, lam, alpha, max_iters, done)
+
+
+@mistake("train", "stops-on-cost-change")
+def also_on_a_stall(A, y, theta, lam, alpha, tol, max_iters):
+    """It stops when the cost hardly changes.
+
+    Which reasons to stop does the docstring give?
+    """
+
+    def done(theta, grad, costs):
+        return np.linalg.norm(grad) < tol or hardly_changed(costs, 1e-13)
+
+    return descend_until(A, y, theta, lam, alpha, max_iters, done)
+
+
+@mistake("train", "stops-on-cost-change")
+def also_after_a_stall(A, y, theta, lam, alpha, tol, max_iters):
+    """It stops when the cost hardly changes.
+
+    Which reasons to stop does the docstring give?
+    """
+
+    def done(theta, grad, costs):
+        return np.linalg.norm(grad) < tol or hardly_changed(costs[:-1], 1e-13)
+
+    return descend_until(A, y, theta, lam, alpha, max_iters, done)
+
+
+@mistake("train", "rate-decays")
+def rate_over_the_step(A, y, theta, lam, alpha, tol, max_iters):
+    """The learning rate shrinks from one step to the next.
+
+    Does the docstring let alpha change?
+    """
+    rates = iter(alpha / np.arange(1, max_iters + 1))
+    return descend_with(
+        A, y, theta, lam, alpha, tol, max_iters, move=lambda t, g: t - next(rates) * g
+    )

@@ -146,3 +146,9 @@ def long_stream(draw: Draw) -> Iterator[Case]:
 def long_table(draw: Draw) -> Iterator[Case]:
     """There may be more than a thousand rows, and all of them count."""
     yield later_chunk(draw, draw.table(many_rows(draw), 1), 300)
+
+
+@visible("standardize", edge=True)
+def equal_start(draw: Draw) -> Iterator[Case]:
+    """A column whose first two entries are equal need not be constant."""
+    yield opening_chunk(oddities.equal_start(draw))

@@ -117,12 +117,12 @@ def steep_descent(draw: Draw) -> Iterator[Case]:
 @visible("train", edge=True)
 def gentle_descent(draw: Draw) -> Iterator[Case]:
     """Every step is taken, however small the cost and the gradient are."""
-    yield descent_case(draw, design(draw, 4, 2), 3, 2, scale=1e-6)
+    yield descent_case(draw, design(draw, 4, 2), 3, 2, scale=1e-8)
 
 
-@hidden("train")
+@hidden("train", edge=True)
 def long_descent(draw: Draw) -> Iterator[Case]:
-    """A longer run."""
+    """A run may have more than a hundred steps."""
     yield descent_case(draw, design(draw, 26, 3), 12, 3, fraction=0.005)
 
 
@@ -130,3 +130,9 @@ def long_descent(draw: Draw) -> Iterator[Case]:
 def long_table(draw: Draw) -> Iterator[Case]:
     """There may be more than a thousand rows, and all of them count."""
     yield descent_case(draw, design(draw, many_rows(draw), 1), 1, 600)
+
+
+@hidden("train")
+def many_columns(draw: Draw) -> Iterator[Case]:
+    """Another number of columns."""
+    yield descent_case(draw, design(draw, 14, draw.integer(6, 9)), 1, 5)

@@ -372,3 +372,12 @@ def weighted_then_squared_over_rows(A, y, theta, weights):
     Which bracket does the square belong to? What does J have in its denominator?
     """
     return shared_out(A, y, theta, weights**2 / len(y), weights / len(y))
+
+
+@mistake("linear_loss", "weights-capped")
+def weights_of_at_most_one(A, y, theta, weights):
+    """Weights above 1 are cut down to 1.
+
+    Does the docstring put a limit on a weight?
+    """
+    return linear_loss(A, y, theta, np.minimum(weights, 1))

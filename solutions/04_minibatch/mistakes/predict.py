@@ -297,3 +297,21 @@ def smeared(batches, theta, mu, sigma):
     """
     logs = log_prices(batches, theta, mu, sigma)
     return np.exp(logs + logs.var() / 2)
+
+
+@mistake("predict", "small-spread-raised")
+def divides_by_at_least_one(batches, theta, mu, sigma):
+    """A `sigma` below 1 is raised to 1.
+
+    sigma is never 0. Does it need a guard?
+    """
+    return predict(batches, theta, mu, np.maximum(sigma, 1))
+
+
+@mistake("predict", "type-of-the-batch")
+def prices_in_the_batchs_type(batches, theta, mu, sigma):
+    """The prices of a batch of integers are cut to whole numbers.
+
+    What type of array should hold the result?
+    """
+    return np.vstack([predict([b], theta, mu, sigma).astype(b.dtype) for b in batches])

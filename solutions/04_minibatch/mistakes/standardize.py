@@ -506,3 +506,22 @@ def sample_variance_and_no_gap(chunk, count, mu, sigma):
     What does the docstring divide by? And how many terms does the variance have?
     """
     return merged(chunk, count, mu, sigma, variance=within(chunk, count, sigma, ddof=1))
+
+
+@mistake("standardize", "empty-start-counted")
+def count_of_at_least_one(chunk, count, mu, sigma):
+    """Before the first chunk, the zeros in `mu` and `sigma` are counted as a row.
+
+    The new total is never 0. Does `count` need a guard?
+    """
+    return standardize(chunk, max(count, 1), mu, sigma)
+
+
+@mistake("standardize", "constant-by-ends")
+def compares_the_chunks_ends(chunk, count, mu, sigma):
+    """A column is taken for constant when its first and last entries are equal.
+
+    What about the rows in between?
+    """
+    Z, *statistics = standardize(chunk, count, mu, sigma)
+    return Z * (chunk[0] != chunk[-1]), *statistics
