@@ -613,36 +613,33 @@ def update_outside_the_inner_loop(*args):
     return descend(*args, batches=lambda order, size: cut(order, size)[-1:])
 
 
+def moves_once_an_epoch(A, y, weights, orders, size, alpha, beta, velocity_inside):
+    (theta, velocity), history = initialize_params(A.shape[1]), []
+    for order in orders:
+        losses = [linear_loss(A[rows], y[rows], theta, weights[rows]) for rows in cut(order, size)]
+        history += [cost for cost, _ in losses]
+        for _, grad in losses if velocity_inside else losses[-1:]:
+            velocity = beta * velocity + grad
+        theta = theta - alpha * velocity
+    return theta, history
+
+
 @mistake("train", "one-step-an-epoch")
-def costs_inside_update_outside(A, y, weights, orders, size, alpha, beta):
+def costs_inside_update_outside(*args):
     """theta moves only once in each epoch, with the gradient of its last batch.
 
     How far are the updates indented?
     """
-    (theta, velocity), history = initialize_params(A.shape[1]), []
-    for order in orders:
-        for rows in cut(order, size):
-            cost, grad = linear_loss(A[rows], y[rows], theta, weights[rows])
-            history.append(cost)
-        velocity = beta * velocity + grad
-        theta = theta - alpha * velocity
-    return theta, history
+    return moves_once_an_epoch(*args, velocity_inside=False)
 
 
 @mistake("train", "one-step-an-epoch")
-def only_theta_outside(A, y, weights, orders, size, alpha, beta):
+def only_theta_outside(*args):
     """The velocity is updated for every batch, but theta moves only once in each epoch.
 
     How far is the update of theta indented?
     """
-    (theta, velocity), history = initialize_params(A.shape[1]), []
-    for order in orders:
-        for rows in cut(order, size):
-            cost, grad = linear_loss(A[rows], y[rows], theta, weights[rows])
-            history.append(cost)
-            velocity = beta * velocity + grad
-        theta = theta - alpha * velocity
-    return theta, history
+    return moves_once_an_epoch(*args, velocity_inside=True)
 
 
 def by_epoch(A, y, weights, orders, *rest):
