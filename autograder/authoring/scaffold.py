@@ -1,6 +1,7 @@
 """Starting a new assignment from a small one that works."""
 
 import re
+import shutil
 from pathlib import Path
 
 from autograder.authoring.build import build
@@ -23,5 +24,9 @@ def scaffold(root: Path, name: str) -> Path:
     for path in TEMPLATE.glob("*.py"):
         text = path.read_text(encoding="utf-8")
         write_atomically(folder / path.name, text.replace('= "template"', f'= "{name}"'))
-    build(Project(root), name)
+    try:
+        build(Project(root), name)
+    except KitError:
+        shutil.rmtree(folder)  # Or the name would be taken when the author tries again.
+        raise
     return folder

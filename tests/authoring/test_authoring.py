@@ -1,6 +1,7 @@
 """An instructor's private assignment, through the commands."""
 
 import json
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -43,6 +44,15 @@ def test_a_new_assignment_passes_and_reaches_the_bundle_without_its_answer(sourc
 def test_new_refuses_a_taken_or_unusable_name(source, name):
     with pytest.raises(KitError, match="name"):
         run("new", name)
+
+
+def test_new_can_be_run_again_once_the_author_extra_is_installed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with monkeypatch.context() as bare:
+        bare.setitem(sys.modules, "jupytext", None)
+        with pytest.raises(KitError, match="`author` extra"):
+            run("new", "06_mine")
+    assert run("new", "06_mine")[0] == 0
 
 
 def test_build_updates_its_own_files_but_never_an_edited_stub(source, tmp_path):
