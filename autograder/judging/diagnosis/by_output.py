@@ -65,6 +65,8 @@ def wrong_variable(evidence: Evidence, label: str) -> Finding | None:
     def others(trial: Trial) -> dict[str, Array]:
         found, right = {}, evidence.expected(trial)
         for other, value in right.items():
+            if other == label:
+                continue
             found[f"holds what `{other}` should hold."] = value
             for word, reduce in (
                 SUMMARIES.items() if output.form == "number" and value.size > 1 else ()

@@ -48,7 +48,7 @@ def whole_matches(evidence: Evidence, found: Sequence[Match]) -> Iterator[Match]
             # Rivals are recorded in the reference's convention, and the learner may use another.
             free = _free_to_differ(evidence)
             if match.same - free:
-                unmatched -= {label for label in free if _same_shape(evidence, match.rival, label)}
+                unmatched -= {label for label in free if _could_be(evidence, match.rival, label)}
         if not unmatched and not match.spoiled & claimed:
             claimed |= match.spoiled
             yield match
@@ -78,7 +78,11 @@ def _free_to_differ(evidence: Evidence) -> set[str]:
     }
 
 
-def _same_shape(evidence: Evidence, rival: Rival, label: str) -> bool:
+def _could_be(evidence: Evidence, rival: Rival, label: str) -> bool:
+    """Whether an output might be the rival's, allowing for another convention."""
+    if label not in evidence.wrong:  # Right in one convention can be the rival's in another.
+        trials = wrong_first(evidence, label)
+        return all(agrees(evidence, rival, label, trial) is not False for trial in trials)
     return all(
         label in trial.values and trial.values[label].shape == value.shape
         for trial in evidence.answered

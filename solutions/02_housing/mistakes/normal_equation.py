@@ -41,6 +41,15 @@ def one_feature_formula(A, y):
     return np.vstack([y.mean() - A[:, 1:].mean(axis=0) @ slopes, slopes])
 
 
+@mistake("normal_equation", "features-assumed-centred")
+def intercept_apart(A, y):
+    """The intercept is taken to be the mean target, which holds only for centred features.
+
+    The column of ones is a feature like any other. Can one system solve for all of theta?
+    """
+    return np.vstack([y.mean(), np.linalg.pinv(A[:, 1:]) @ (y - y.mean())])
+
+
 @mistake("normal_equation", "ones-added-again")
 def second_ones_column(A, y):
     """`theta` has one entry too many: a second column of ones was added.

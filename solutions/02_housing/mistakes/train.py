@@ -25,9 +25,9 @@ def inclusive_bound(A, y, alpha, iters):
 
 @mistake("train", "one-step-short")
 def first_slot_left_empty(A, y, alpha, iters):
-    """It takes one step fewer than `iters`, and the first entry of `history` is never filled.
+    """`theta` has taken one step fewer than `iters`, though `history` has its full length.
 
-    Where does your `range` start?
+    Where does your `range` start, and is every entry of `history` filled?
     """
     theta, history = train(A, y, alpha, iters - 1)
     return theta, [0, *history]
@@ -176,6 +176,15 @@ def last_cost_only(A, y, alpha, iters):
     """
     theta, history = train(A, y, alpha, iters)
     return theta, history[-1:]
+
+
+@mistake("train", "parameters-before-last-step")
+def stale_theta(A, y, alpha, iters):
+    """`theta` is the one from before the last update.
+
+    Does the last step move the theta that you return?
+    """
+    return train(A, y, alpha, iters - 1)[0], train(A, y, alpha, iters)[1]
 
 
 @mistake("train", "hard-coded-size")
