@@ -18,7 +18,8 @@ from autograder.running.reading.documents import decode
 from autograder.running.reading.files import gather, is_data
 
 _FILE_NAMES = re.compile(r"""["'](\w[\w /-]{0,100}\.\w{3,7})\\?["']""")
-_IMPORTS = re.compile(r"(?:from|import) +([\w ,]{1,200})")
+# A `from` needs its `import`: the prose "from scratch" must not bring in scratch.py.
+_IMPORTS = re.compile(r"(?:from(?= +[\w.]{1,200} +import\b)|import) +([\w ,]{1,200})")
 
 
 @dataclass(frozen=True)
