@@ -75,7 +75,7 @@ def test_a_submission_cannot_read_the_installed_solutions(full):
 def test_the_wheel_is_enough_to_keep_a_private_assignment(full):
     (full.work / "mine").mkdir()
     full.run("autograder", "new", "06_mine", cwd="mine")
-    assert "1 mistakes named" in full.run("autograder", "verify", cwd="mine")
+    assert "1 mistake named" in full.run("autograder", "verify", cwd="mine")
 
 
 def test_a_student_has_named_mistakes_and_no_solutions(student):

@@ -84,6 +84,8 @@ plt.show()
 
 # %%
 derivation = r"""
+$$\hat{y} = Xw + b$$
+
 $$L = \frac{1}{m} \|Xw + b - y\|^2$$
 
 % Write your steps here.

@@ -125,6 +125,8 @@ autograder.check(standardize)
 
 # %%
 derivation = r"""
+$$\hat{y} = Xw + b$$
+
 $$J = \frac{1}{2m} \|Xw + b - y\|^2 + \frac{\lambda}{2m} \|w\|^2$$
 
 % Write your steps here.

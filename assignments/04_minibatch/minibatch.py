@@ -146,6 +146,8 @@ for feature_line in zip(
 # %%
 derivation = r"""
 % symbols: A = design matrix; s = m x 1 positive
+$$\hat{y} = A\theta$$
+
 $$J(\theta) = \frac{\sum_{i=1}^{m} s_i (a_i^T \theta - y_i)^2}{2 \sum_{i=1}^{m} s_i}$$
 
 % Write your steps here.

@@ -50,7 +50,7 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
         found = list(_whole_lessons(key, source)) if at < 2 else []
         for variant, learner in zip(variants, learners, strict=True):
             # Whom a mistake is charged to does not depend on the seed.
-            judged = key.names if at == 1 and variant not in solutions else [variant.function]
+            judged = _reached(variant.function, learner) if at == 1 else [variant.function]
             hearing = Hearing(key, learner, judged)
             verdicts = [hearing.verdict(function) for function in judged]
             found += _faults(variant, verdicts, key)
@@ -60,6 +60,15 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
         where = "Visible checks" if seed is None else f"Seed {seed}"
         proof.problems += [f"{where}: {problem}" for problem in found]
     return proof
+
+
+def _reached(function: str, learner: LocalLearner) -> list[str]:
+    """The function, and those that call it, directly or not."""
+    reached = [function]
+    for helper in reached:
+        callers = (name for name, read in learner.definitions.items() if helper in read.helpers)
+        reached += [caller for caller in callers if caller not in reached]
+    return reached
 
 
 def _program(variant: Variant, source: Source) -> Program:

@@ -33,6 +33,7 @@ class Hearing:
     def __init__(self, key: Key, learner: Learner, wanted: Sequence[str]) -> None:
         self.key, self.learner = key, learner
         self._verdicts: dict[str, FunctionResult] = {}
+        self._evidence: dict[str, Evidence] = {}
         self._under_way: set[str] = set()
         self._sound: set[str] = set()  # Right with nothing but the learner's own code.
         self._outcomes = self._call([name for name in wanted if not self._on_sight(name)], {})
@@ -46,9 +47,10 @@ class Hearing:
 
     def evidence(self, name: str) -> Evidence:
         """What the function does with the learner's own helpers."""
-        if name not in self._outcomes:
-            self._outcomes |= self._call([name], {})
-        return self._weigh(name, self._outcomes[name])
+        if name not in self._evidence:
+            outcomes = self._outcomes.get(name) or self._call([name], {})[name]
+            self._evidence[name] = self._weigh(name, outcomes)
+        return self._evidence[name]
 
     def _blank(self, name: str) -> FunctionResult:
         definition = self.learner.definitions[name]

@@ -27,6 +27,13 @@ def with_constant_columns(draw: Draw) -> tuple[Array, list[int]]:
     return X, [0, 2]
 
 
+def constant_integers(draw: Draw) -> Array:
+    """The last column is constant. An epsilon stored beside integers becomes 0."""
+    X = draw.integers(4, 2)
+    X[:, -1] = draw.integer(2, 9)
+    return X
+
+
 def far_apart_scales(draw: Draw) -> Array:
     """Small and large spreads, a column that is all negative, and one that is all positive."""
     standard = draw.standard(7, 3)

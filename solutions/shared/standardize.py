@@ -50,6 +50,7 @@ def constant_columns(draw: Draw) -> Iterator[Case]:
     """A constant column becomes zeros, and the others are not affected."""
     X, constant = scaling.with_constant_columns(draw)
     yield Case(X, ungraded={"sigma": constant})
+    yield Case(scaling.constant_integers(draw), ungraded={"sigma": -1})
     yield Case(draw.integers(1, 3) * 1.0, ungraded={"sigma": True})
 
 

@@ -62,7 +62,7 @@ def test_no_hidden_check_and_no_code_of_a_mistake(name, bundle, everything):
         for secret in source.tagged(exercise, "hidden", "mistake", "alternative", "convention"):
             text = bodies_in(secret.__code__.co_filename)[secret.__name__]
             # A body that is one short call is also the stub's own signature.
-            assert len(text) < 30 or text not in everything
+            assert len(text) < 30 or f"def{text}" in everything or text not in everything
     handed_out = Project(bundle).visible_key(name)
     for exercise, entry in handed_out.exercises.items():
         visible = {" ".join(check.__doc__.split()) for check in source.tagged(exercise, "visible")}

@@ -5,6 +5,7 @@ import click
 from autograder.authoring.project import Project
 from autograder.authoring.verify import verify
 from autograder.frontends.options import project_option
+from autograder.reports.text import counted
 
 MOST_PROBLEMS_SHOWN = 30
 
@@ -24,9 +25,9 @@ def command(names: tuple[str, ...], seeds: int, project: Project) -> int:
             sound = False
             click.echo(f"{name}: FAILED. Problems found: {len(proof.problems)}.")
             continue
-        click.echo(
-            f"{name}: {proof.mistakes} mistakes named, {proof.alternatives} alternatives accepted"
-        )
+        named = counted(proof.mistakes, "mistake")
+        accepted = counted(proof.alternatives, "alternative")
+        click.echo(f"{name}: {named} named, {accepted} accepted")
         for side, (error, who) in (
             ("worst right", proof.worst_right),
             ("nearest wrong", proof.nearest_wrong),

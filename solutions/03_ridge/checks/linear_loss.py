@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 
+import numpy as np
+
 from autograder.authoring.api import Case, Draw, hidden, visible
 from solutions.shared.oddities import DESIGN_SIZES, many_rows, whole_numbers
 
@@ -80,6 +82,12 @@ def small_errors(draw: Draw) -> Iterator[Case]:
 def large_errors(draw: Draw) -> Iterator[Case]:
     """The cost and the gradient may be very large."""
     yield loss_case(draw, draw.table(5, 2), price(draw), scale=1e8)
+
+
+@visible("linear_loss", edge=True)
+def second_column_of_ones(draw: Draw) -> Iterator[Case]:
+    """Only the first column is the intercept's, even where a feature holds nothing but ones."""
+    yield loss_case(draw, np.hstack([draw.table(5, 1), np.ones((5, 1))]), price(draw))
 
 
 @hidden("linear_loss")

@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 
+import numpy as np
+
 from autograder.authoring.api import Case, Draw, hidden, visible
 from solutions.shared.oddities import many_rows
 from solutions.shared.regression import SIZES
@@ -61,6 +63,12 @@ def large_predictions(draw: Draw) -> Iterator[Case]:
 def far_rows(draw: Draw) -> Iterator[Case]:
     """Rows may lie far outside the training rows."""
     yield prediction_case(draw, draw.table(4, 2) * 30, 2)
+
+
+@visible("predict", edge=True)
+def neutral_statistics(draw: Draw) -> Iterator[Case]:
+    """A mean of 0 or a sigma of 1 is a number like any other."""
+    yield Case(draw.table(4, 1), draw.weights(3), np.array([0.0, 1.5]), np.array([2.0, 1.0]), 2)
 
 
 @hidden("predict")

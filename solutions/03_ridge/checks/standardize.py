@@ -59,6 +59,7 @@ def constant_columns(draw: Draw) -> Iterator[Case]:
     X_new = new_rows(draw, 3, 4)
     X_new[:, 1] = draw.integer(4, 9)
     yield Case(scaling.with_constant_columns(draw)[0], X_new)
+    yield Case(scaling.constant_integers(draw), new_rows(draw, 3, 2))
 
 
 @visible("standardize", edge=True)

@@ -45,6 +45,7 @@ def digits(draw: Draw) -> Iterator[Case]:
 def large_dates(draw: Draw) -> Iterator[Case]:
     """Dates may be large and close together."""
     yield Case(dated_rows(draw, 7, first=2_006_010_000), 2)
+    yield Case(dated_rows(draw, 7) + 17 * 10**17, 2)  # Nanoseconds, which floats would merge.
 
 
 @visible("k_fold", edge=True)

@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 
+import numpy as np
+
 from autograder.authoring.api import Case, Draw, hidden, visible
 from solutions.shared.oddities import many_rows, whole_numbers
 
@@ -71,6 +73,12 @@ def small_prices(draw: Draw) -> Iterator[Case]:
 def large_prices(draw: Draw) -> Iterator[Case]:
     """Prices may be very large."""
     yield prediction_case(draw, draw.table(6, 2), [3], level=22)
+
+
+@visible("predict", edge=True)
+def neutral_statistics(draw: Draw) -> Iterator[Case]:
+    """A mean of 0 or a sigma of 1 is a number like any other."""
+    yield Case([draw.table(4, 2)], draw.weights(3), np.array([0.0, 1.5]), np.array([2.0, 1.0]))
 
 
 @hidden("predict")
