@@ -7,6 +7,8 @@ import pytest
 
 from autograder.authoring.project import Project
 from autograder.authoring.verify import verify
+from autograder.base.errors import KitError
+from autograder.frontends.cli import cli
 
 PROJECT = Project(Path(__file__).parents[2])
 
@@ -32,3 +34,10 @@ def test_the_handout_is_a_valid_notebook_with_the_six_stubs(name):
     }
     assert wanted <= {cell.id for cell in notebook.cells}
     assert PROJECT.visible_key(name).max_score == 100
+
+
+@pytest.mark.parametrize("name", PROJECT.names())
+def test_an_untouched_lesson_does_not_pass_as_a_derivation(name):
+    (path,) = PROJECT.handout(name).glob("*.ipynb")
+    with pytest.raises(KitError, match="nothing of yours"):
+        cli.main(["derive", str(path)], standalone_mode=False)

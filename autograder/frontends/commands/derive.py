@@ -5,6 +5,9 @@ from pathlib import Path
 
 import click
 
+from autograder.authoring.lesson import NO_STEPS_YET
+from autograder.base.errors import KitError
+
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -17,7 +20,11 @@ def command(file: Path, as_json: bool) -> int:
     from autograder.derivations import checker, display, sources
     from autograder.reports.text import safe
 
-    report = checker.check(sources.read(file))
+    passages = sources.read(file)
+    # The lesson's own formulas are right, which must not read as praise for an empty cell.
+    if any(NO_STEPS_YET in part.text and not checker.check([part]).steps for part in passages):
+        raise KitError(f"There is nothing of yours to check yet. Replace `{NO_STEPS_YET}`")
+    report = checker.check(passages)
     if as_json:
         click.echo(json.dumps(report.as_json(), indent=2))
     else:
