@@ -209,6 +209,8 @@ def seed_breaches(seeded: Sequence[tuple[Folds, int]]) -> Iterator[Breach]:
         folds = group[0][0]
         # With few rows, two honest shuffles can give the same folds by chance.
         telling = len(folds.items) >= max(24, 5 * len(folds.validation))
+        # And folds that overlap may look alike however well the rows were shuffled.
+        telling &= sum(map(len, folds.validation)) <= len(folds.items)
         if telling and all(_in_blocks_or_strides(folds) for folds, _ in group):
             yield breach("not-shuffled", folds.answer, "rows from all over the data in each fold")
         elif telling and len(first_with) > 1 and len(distinct) == 1:

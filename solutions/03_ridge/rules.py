@@ -57,13 +57,6 @@ WRONG_CHOICES = {
 
 def group_folds(answers: Sequence[Answer]) -> Iterator[Breach]:
     """Any shuffle is right."""
-    breaches = list(_group_breaches(answers))
-    # Among few groups, folds that are drawn independently can be all the same by chance.
-    by_chance = any(breach.finding.id == "folds-overlap" for breach in breaches)
-    yield from (b for b in breaches if not (by_chance and b.finding.id == "same-fold-repeated"))
-
-
-def _group_breaches(answers: Sequence[Answer]) -> Iterator[Breach]:
     # The same labels in another order of rows may be dealt differently.
     shuffled: dict[tuple[int, ...], list[tuple[folds.Folds, int]]] = {}
     for answer in answers:

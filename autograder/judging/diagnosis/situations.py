@@ -28,18 +28,23 @@ def only_when(evidence: Evidence) -> Finding | None:
     failing = set(evidence.failing)
     if len(failing) == len(evidence.trials):
         return None
-    exact = [
-        situation
+    met = {
+        situation: {t for t in evidence.trials if (X := _table(t)) is not None and holds(X)}
         for situation, holds in SITUATIONS.items()
-        if failing == {t for t in evidence.trials if (X := _table(t)) is not None and holds(X)}
+    }
+    # Any rare situation that all the failing calls are in could be the cause.
+    suspects = [
+        situation
+        for situation, trials in met.items()
+        if trials == failing or (trials > failing and 2 * len(trials) < len(evidence.trials))
     ]
     title = evidence.failing[0].case.title
     checked = {trial for trial in evidence.trials if trial.case.title == title}
     # The check's own title comes first: it knows what else is odd about its inputs.
     if failing == checked and evidence.failing[0].case.edge:
         return Finding("special-case", f"It breaks this rule, and no other: {title}", HINT)
-    if len(exact) == 1:
-        return Finding("special-case", f"It goes wrong only when {exact[0]}.", HINT)
+    if len(suspects) == 1 and met[suspects[0]] == failing:
+        return Finding("special-case", f"It goes wrong only when {suspects[0]}.", HINT)
     return None
 
 

@@ -61,7 +61,7 @@ def bias_uphill(X, y, rate, epochs):
 
 @mistake("train", "bias-never-updated")
 def bias_stays(X, y, rate, epochs):
-    """The weights are trained, but the bias stays at zero.
+    """The weights are trained, but the bias stays at zero while they are.
 
     How many parameters does a step have to move?
     """
