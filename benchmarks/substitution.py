@@ -2,6 +2,7 @@
 
 from autograder.authoring.source import Source
 from autograder.authoring.variants import substitute
+from autograder.authoring.verify import with_callers
 from autograder.base.results import FunctionResult
 from autograder.judging.judge import judge
 from autograder.judging.key import Key
@@ -10,9 +11,10 @@ from autograder.running.reading.submission import read
 
 
 def judge_with(
-    source: Source, key: Key, function: str, code: str, only: list[str] | None = None
+    source: Source, key: Key, function: str, code: str, callers: bool = True
 ) -> dict[str, FunctionResult]:
     script = substitute(source.solved_script(), function, code)
     (program,) = read({"answer.py": script.encode()}, key.names)
     learner = LocalLearner(program, key.limits)
+    only = with_callers(function, learner) if callers else [function]
     return {result.name: result for result in judge(key, learner, only)}

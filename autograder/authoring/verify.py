@@ -50,7 +50,7 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
         found = list(_whole_lessons(key, source)) if at < 2 else []
         for variant, learner in zip(variants, learners, strict=True):
             # Whom a mistake is charged to does not depend on the seed.
-            judged = _reached(variant.function, learner) if at == 1 else [variant.function]
+            judged = with_callers(variant.function, learner) if at == 1 else [variant.function]
             hearing = Hearing(key, learner, judged)
             verdicts = [hearing.verdict(function) for function in judged]
             found += _faults(variant, verdicts, key)
@@ -62,7 +62,7 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
     return proof
 
 
-def _reached(function: str, learner: LocalLearner) -> list[str]:
+def with_callers(function: str, learner: LocalLearner) -> list[str]:
     """The function, and those that call it, directly or not."""
     reached = [function]
     for helper in reached:
