@@ -7,6 +7,7 @@ import nox
 
 nox.options.sessions = ["tests"]
 nox.options.reuse_venv = "yes"
+nox.options.default_venv_backend = "uv|virtualenv"  # uv is quicker, where it is installed.
 
 # Written as learners write, so without annotations.
 LEARNER_STYLE = r"(lesson|mistakes|alternatives|_answers)\.py$|template/|mistakes/"

@@ -50,7 +50,8 @@ class Draw:
 
     def integers(self, m: int, d: int) -> Array:
         """Like `table`, as an array of integers."""
-        return (self.standard(m, d) * 2.5 + self.weights(d).ravel()).round().astype(np.int64)
+        spread_out = self.standard(m, d) * 2.5 + self.weights(d).ravel()
+        return np.asarray(spread_out.round(), dtype=np.int64)
 
     def targets(self, X: Array) -> Array:
         """A column that is linear in X, with an intercept and with noise."""

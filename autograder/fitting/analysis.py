@@ -118,7 +118,7 @@ def _whole_and_folds(
     parts, every = Parts(rows, part_of_row, count + 1), range(count + 1)
     return parts.stand_in(every), [
         (parts.stand_in([other for other in every if other != part]), parts.stand_in([part]))
-        for part in np.unique(part_of_row[part_of_row < count])
+        for part in np.unique(part_of_row[part_of_row < count]).tolist()
     ]
 
 

@@ -62,7 +62,7 @@ def read_sheet(path: Path, decimal: str | None, has_header: bool) -> Sheet:
     sheet = Sheet(columns[: layout.width], layout, decimal)
     for extra in columns[layout.width :]:
         if len(rows := np.flatnonzero(extra.is_text | ~np.isnan(extra.values))):
-            raise _too_many_cells(sheet.row_number(rows[0]), layout)
+            raise _too_many_cells(sheet.row_number(int(rows[0])), layout)
     return sheet
 
 

@@ -118,7 +118,7 @@ class _Selection:
     def _flaw(self, name: str) -> str:
         """Why the column as a whole is of no use, if it is not."""
         column = self.columns[name]
-        texts = np.flatnonzero(column.is_text & self.kept)
+        texts = np.flatnonzero(column.is_text & self.kept).tolist()
         numbers = np.count_nonzero(~np.isnan(column.values))
         # Numbers with the other decimal mark are an error to report, not text to pass over.
         if len(texts) > numbers and not all(is_number(column.cell(row)) for row in texts[:20]):
@@ -145,11 +145,11 @@ class _Selection:
 
     def _note_rows_without_numbers(self) -> None:
         wordy = np.logical_or.reduce([column.is_text for column in self.sheet.columns])
-        for row in np.flatnonzero(wordy & ~self.kept)[:20]:
+        for row in np.flatnonzero(wordy & ~self.kept)[:20].tolist():
             # One of these may be data with the other decimal mark, which must not pass as a remark.
             self.kept[row] |= any(is_number(column.cell(row)) for column in self.sheet.columns)
         if len(rows := np.flatnonzero(wordy & ~self.kept)):
-            first = excerpt([column.cell(rows[0]) for column in self.sheet.columns])
+            first = excerpt([column.cell(int(rows[0])) for column in self.sheet.columns])
             self.notes.append(f"Left out for holding no numbers: {self._rows(rows)} ({first}).")
         if len(rows := np.flatnonzero(~wordy & ~self.kept)):
             self.notes.append(f"Left out as empty: {self._rows(rows)}.")
@@ -158,7 +158,7 @@ class _Selection:
         rows = np.flatnonzero(self.kept)
         if len(rows) <= FEWEST_ROWS:
             return
-        last, columns = rows[-1], [self.columns[name].values for name in names]
+        last, columns = int(rows[-1]), [self.columns[name].values for name in names]
         labelled = any(_TOTAL.fullmatch(column.cell(last)) for column in self.sheet.columns)
         adds_up = (np.isclose(2 * c[last], np.nansum(c), rtol=1e-6, atol=0) for c in columns)
         if labelled or (columns[-1][last] and all(adds_up)):

@@ -36,7 +36,8 @@ def allowance(expected: Array, disturbed: Iterable[Array], tolerance: float) -> 
     movement = np.zeros(expected.shape)
     for other in disturbed:
         movement = np.fmax(movement, np.abs(other - expected))
-    return np.where(np.isnan(expected), np.inf, tolerance * magnitude(expected) + movement)
+    allowed: Array = tolerance * magnitude(expected) + movement
+    return np.asarray(np.where(np.isnan(expected), np.inf, allowed))
 
 
 def distance(got: Array | None, expected: Array, allowed: Array) -> float:
