@@ -1,5 +1,6 @@
 """Each session installs what it needs and calls the kit. Arguments go after `--`."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -85,6 +86,8 @@ def run_linters(session: nox.Session) -> None:
     session.run("lint-imports")
     mypy = ["mypy", "--exclude", LEARNER_STYLE]
     session.run(*mypy, "autograder", "benchmarks", "solutions/shared", "noxfile.py")
-    # One run each, because every assignment has modules of the same names.
-    for lesson in sorted(Path("solutions").glob("*/lesson.py")):
-        session.run(*mypy, str(lesson.parent))
+    # mypy takes no folder that starts with a digit for a package, so it checks renamed copies.
+    with tempfile.TemporaryDirectory() as copies:
+        for lesson in Path("solutions").glob("*/lesson.py"):
+            shutil.copytree(lesson.parent, Path(copies, f"copy_of_{lesson.parent.name}"))
+        session.run(*mypy, copies, env={"MYPYPATH": copies})
