@@ -15,7 +15,7 @@ from autograder.authoring.project import Project
 from autograder.base.content import ENGINE
 from autograder.base.errors import KitError, UnreadableError
 from autograder.base.results import SubmissionResult, SubmissionStatus
-from autograder.classroom.handin import Files, Handin
+from autograder.classroom.intake.handin import Files, Handin
 from autograder.classroom.workers import Pool
 from autograder.judging.key import Key
 from autograder.judging.submission import judge_files

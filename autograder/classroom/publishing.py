@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from autograder.base.results import SubmissionResult, document
 from autograder.classroom.batch import Grader
-from autograder.classroom.intake import Intake
+from autograder.classroom.intake.collecting import Intake
 from autograder.classroom.journal import Entry, Journal
 from autograder.classroom.outfolder import (
     FEEDBACK,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from autograder.classroom.demo import CLASS
+from autograder.classroom.demo.run import CLASS
 from autograder.classroom.outfolder import FEEDBACK, GRADES, INDEX, RESULTS, UPLOAD
 from autograder.classroom.publishing import Report
 from autograder.reports.terminal import show_class, show_function

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.base.errors import KitError
-from autograder.classroom.demo import grade_demo
+from autograder.classroom.demo.run import grade_demo
 from autograder.classroom.journal import open_journal
 from autograder.frontends.commands.demo import command
 

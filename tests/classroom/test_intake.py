@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from autograder.base.errors import KitError, UnreadableError
-from autograder.classroom.intake import take_in
+from autograder.classroom.intake.collecting import take_in
 
 BOARD = "Lab_1_{}_attempt_2026-09-{}-21-26-00"
 SPACE = "{}-500001 - {} - Sep 24, 2024 {} PM"

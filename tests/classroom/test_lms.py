@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.classroom.filenames import MAX_BYTES, Namer, folded, safe_name
-from autograder.classroom.lms import recognise
+from autograder.classroom.intake.lms import recognise
 
 
 @pytest.mark.parametrize(

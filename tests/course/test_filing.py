@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from autograder.classroom.course.filing import file_handins
 from autograder.classroom.course.folders import Assignment
 from autograder.classroom.course.submitted import handin_of
-from autograder.classroom.intake import take_in
+from autograder.classroom.intake.collecting import take_in
 from tests.course.courses import (
     NAME,
     NO_BIAS,

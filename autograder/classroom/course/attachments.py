@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from autograder.base.errors import UnreadableError
-from autograder.classroom import archives
-from autograder.classroom.handin import Handin, Part
+from autograder.classroom.intake import archives
+from autograder.classroom.intake.handin import Handin, Part
 from autograder.running.reading import files
 
 

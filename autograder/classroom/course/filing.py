@@ -22,7 +22,7 @@ from autograder.classroom.course.submitted import (
     read_origin,
 )
 from autograder.classroom.filenames import Namer, folded, safe_name
-from autograder.classroom.handin import Files, Handin
+from autograder.classroom.intake.handin import Files, Handin
 
 _LONGEST_PATH = 200  # A file that lies deeper is put at the top.
 

@@ -24,7 +24,7 @@ from autograder.classroom.course.cells import (
 )
 from autograder.classroom.course.folders import RELEASE, Assignment
 from autograder.classroom.course.shown_work import Piece, pieces_of
-from autograder.classroom.handin import Files, Handin
+from autograder.classroom.intake.handin import Files, Handin
 from autograder.classroom.outfolder import write_if_changed
 from autograder.reports.fragments import function_html
 from autograder.reports.text import literal, safe

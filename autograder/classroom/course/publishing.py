@@ -8,7 +8,7 @@ from autograder.base.results import SubmissionResult, document, tidy
 from autograder.classroom.course.folders import AUTOGRADED, FEEDBACK, SUBMITTED, Assignment
 from autograder.classroom.course.grading import CourseGrader, Recorded
 from autograder.classroom.course.submitted import pass_on_receipts, read_origin
-from autograder.classroom.intake import Intake
+from autograder.classroom.intake.collecting import Intake
 from autograder.classroom.journal import Journal
 from autograder.classroom.outfolder import (
     GRADES,

@@ -6,7 +6,7 @@ from autograder.classroom.course.folders import SUBMITTED, Assignment, require_n
 from autograder.classroom.course.grading import CourseGrader
 from autograder.classroom.course.publishing import publish
 from autograder.classroom.grading import Progress, Request
-from autograder.classroom.intake import Intake, take_in
+from autograder.classroom.intake.collecting import Intake, take_in
 from autograder.classroom.journal import open_journal
 from autograder.classroom.publishing import Report
 from autograder.classroom.roster.layouts import read_roster

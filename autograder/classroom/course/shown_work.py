@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from autograder.classroom.handin import Files
+from autograder.classroom.intake.handin import Files
 from autograder.running.reading.documents import MAX_CELLS, decode
 from autograder.running.reading.files import CODE_SUFFIXES, suffix, unpacked
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from autograder.base.errors import KitError
-from autograder.classroom.lms import CANVAS, MOODLE
+from autograder.classroom.intake.lms import CANVAS, MOODLE
 from autograder.classroom.sheets import read_table
 
 _CANVAS_NAMES = ("student", "lastname", "firstname")

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from autograder.classroom.lms import BLACKBOARD, MOODLE
+from autograder.classroom.intake.lms import BLACKBOARD, MOODLE
 from autograder.classroom.roster.layouts import Person, Roster
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autograder.base.results import tidy
-from autograder.classroom.lms import CANVAS
+from autograder.classroom.intake.lms import CANVAS
 from autograder.classroom.roster.layouts import Person, Roster, number
 from autograder.classroom.roster.matching import Directory
 from autograder.classroom.sheets import as_text, to_csv

@@ -15,7 +15,7 @@ import click
 )
 def command(out: Path) -> int:
     """Grade a synthetic class, and show the result."""
-    from autograder.classroom.demo import grade_demo
+    from autograder.classroom.demo.run import grade_demo
     from autograder.classroom.showing import show_demo
     from autograder.reports.terminal import progress
 

@@ -7,11 +7,11 @@ from autograder.authoring.project import Project
 from autograder.authoring.settings import SETTINGS_FILE
 from autograder.base.errors import KitError
 from autograder.base.files import write_atomically
+from autograder.classroom.demo.synthetic import synthetic_class
 from autograder.classroom.grading import Progress, Request, grade_class
 from autograder.classroom.journal import holds_results
 from autograder.classroom.outfolder import OUTPUTS, refuse_foreign
 from autograder.classroom.publishing import Report
-from autograder.classroom.synthetic import synthetic_class
 
 CLASS = "synthetic-class"
 _SECONDS = 0.5  # So that the student with the endless loop does not keep the newcomer waiting.

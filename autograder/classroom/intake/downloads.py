@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.base.errors import KitError
-from autograder.classroom import lms
-from autograder.classroom.archives import Archive, Member, list_members
-from autograder.classroom.handin import Handin, Part
-from autograder.classroom.listing import Listing
+from autograder.classroom.intake import lms
+from autograder.classroom.intake.archives import Archive, Member, list_members
+from autograder.classroom.intake.handin import Handin, Part
+from autograder.classroom.intake.listing import Listing
 from autograder.running.reading.files import is_litter
 
 MAX_FILES = 500_000

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from autograder.classroom.handin import Part
+from autograder.classroom.intake.handin import Part
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.base.errors import UnreadableError
-from autograder.classroom.archives import Archive, Member, read_members
+from autograder.classroom.intake.archives import Archive, Member, read_members
 from autograder.running.reading.files import gather
 
 Files = Mapping[str, bytes]

@@ -1,0 +1,1 @@
+"""The synthetic class that `autograder demo` grades."""

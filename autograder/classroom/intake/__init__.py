@@ -1,0 +1,1 @@
+"""Taking in what a class handed in: files, folders and LMS downloads."""
