@@ -17,7 +17,7 @@ from autograder.learning.hints import hint_after
 from autograder.learning.live import exercise_of
 from autograder.reports import fragments, terminal
 from autograder.reports.text import WORDS
-from autograder.running.live import LiveCode
+from autograder.running.live.code import LiveCode
 
 _hints_given: Counter[tuple[str, str]] = Counter()
 

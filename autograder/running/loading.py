@@ -13,11 +13,11 @@ from types import ModuleType
 from typing import Any
 
 from autograder.base.calls import Accident, Place, StandIns
-from autograder.running import decoration
-from autograder.running.data_files import DataFiles
-from autograder.running.instrumenting import HOOKS, instrumented
 from autograder.running.places import Listing, relocated
-from autograder.running.tracing import Tracer, within
+from autograder.running.surroundings import decoration
+from autograder.running.surroundings.data_files import DataFiles
+from autograder.running.tracing.instrumenting import HOOKS, instrumented
+from autograder.running.tracing.tracer import Tracer, within
 
 MODULE_NAME = "__submission__"
 Home = tuple[str, str]  # A file, and a global name in it.

@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from autograder.running.live import LiveCode
+from autograder.running.live.code import LiveCode
 from tests.reading.support import NAMES, program
 
 

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from autograder.running.live import LiveCode
+from autograder.running.live.code import LiveCode
 from tests.reading.support import NAMES
 
 
@@ -85,7 +85,7 @@ shell = InteractiveShell.instance(config=Config(HistoryManager=Config(enabled=Fa
 for cell in [
     "import numpy as np\\nX = np.ones(3)\\nm = len(X)",
     "%env A=1\\ndef train(x):\\n    return x / m",
-    "from autograder.running.live import LiveCode\\nfound = []\\n"
+    "from autograder.running.live.code import LiveCode\\nfound = []\\n"
     "LiveCode(train, ['train']).load('train', {}, found)(1)\\n"
     "print(found[0].kind, found[0].place, found[0].place.text)",
 ]:

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.base.errors import UnreadableError
-from autograder.running.instrumenting import instrumented
 from autograder.running.reading.submission import read
+from autograder.running.tracing.instrumenting import instrumented
 from tests.reading.saved_forms import cell, function_text, ipynb, zipped
 from tests.reading.support import NAMES, lesson
 from tests.reading.test_slicing import GIVES_FOUR, OWN_MODULES

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
-from autograder.running.reading.bodies import is_stub, makes_functions
+from autograder.running.parsing.bodies import is_stub, makes_functions
+from autograder.running.parsing.uses import last_name
 from autograder.running.reading.modules import Entry, Module
-from autograder.running.reading.uses import last_name
 
 _WRAPPERS = {"partial", "vectorize", "cache", "lru_cache", "jit", "njit", "staticmethod"}
 _MAX_ALIASES = 12

@@ -4,9 +4,9 @@ import builtins
 from collections.abc import Sequence
 
 from autograder.base.errors import UnreadableError
+from autograder.running.parsing.statements import Statement
 from autograder.running.reading.answers import Answers
 from autograder.running.reading.modules import Entry, Module
-from autograder.running.reading.statements import Statement
 
 MAX_WORK = 50_000  # Statements looked at for one function. A lesson takes a few hundred.
 

@@ -8,17 +8,17 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from autograder.base.calls import Definition, Failure, Place
-from autograder.running.data_files import DataFiles
 from autograder.running.loading import Image, Plan, Step
+from autograder.running.parsing.bodies import is_stub, leftover_raise
+from autograder.running.parsing.statements import remembered
+from autograder.running.parsing.syntax import Problem
 from autograder.running.program import Program
 from autograder.running.reading.answers import Answer, Answers
-from autograder.running.reading.bodies import is_stub, leftover_raise
 from autograder.running.reading.documents import Block
 from autograder.running.reading.modules import Entry, Module
 from autograder.running.reading.named_data import named_data
 from autograder.running.reading.slicing import Slice
-from autograder.running.reading.statements import remembered
-from autograder.running.reading.syntax import Problem
+from autograder.running.surroundings.data_files import DataFiles
 
 # A lesson's first cell makes these imports, and a session remembers them once the cell is gone.
 _GIVEN_IMPORTS = {

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from autograder.base.errors import UnreadableError
 from autograder.base.text import to_text
+from autograder.running.parsing.statements import Analysis, Statement, check_count, remembered
 from autograder.running.places import Listing, split_lines
 from autograder.running.reading.files import suffix
-from autograder.running.reading.statements import Analysis, Statement, check_count, remembered
 from autograder.running.reading.written import answer_in_cells, answer_in_script
 
 MAX_CODE = 500_000  # Characters in one file. A lesson has about 20,000.

@@ -12,8 +12,8 @@ from pathlib import PurePosixPath
 
 from autograder.base.calls import Place
 from autograder.base.errors import UnreadableError
+from autograder.running.parsing.statements import Statement
 from autograder.running.reading.documents import Block, Document, decode, open_document, script
-from autograder.running.reading.statements import Statement
 
 MAX_TOTAL_CODE = 1_000_000
 # What a file and a statement count for, in characters, however short they are.

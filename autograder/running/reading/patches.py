@@ -5,8 +5,8 @@ One runs only for a function that uses that attribute, so it can cost no other f
 
 from collections.abc import Iterator
 
+from autograder.running.parsing.scopes import ANY_NAME
 from autograder.running.reading.modules import Entry, Module
-from autograder.running.reading.scopes import ANY_NAME
 
 
 def patches_of(module: Module, path: tuple[str, ...], limit: int) -> list[Entry]:

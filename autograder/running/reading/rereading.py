@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from autograder.running.parsing.uses import Function, parameters
 from autograder.running.program import Program
 from autograder.running.reading.answers import Answer, Answers
 from autograder.running.reading.modules import Entry, Module
-from autograder.running.reading.uses import Function, parameters
 
 
 def other_readings(module: Module, program: Program) -> Iterator[Module]:

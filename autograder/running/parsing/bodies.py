@@ -2,8 +2,8 @@
 
 import ast
 
-from autograder.running.reading.syntax import Problem
-from autograder.running.reading.uses import Function, last_name
+from autograder.running.parsing.syntax import Problem
+from autograder.running.parsing.uses import Function, last_name
 
 
 def is_stub(node: ast.AST | None) -> bool:

@@ -8,18 +8,18 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from autograder.base.calls import Accident, Definition, Failure, Place, StandIns
-from autograder.running.instrumenting import HOOKS, instrumented
-from autograder.running.live_objects import (
+from autograder.running.live.objects import (
     Reach,
     Source,
     innermost_function,
     place_of,
     session_text,
 )
+from autograder.running.parsing.bodies import is_stub, leftover_raise
+from autograder.running.parsing.statements import remembered
 from autograder.running.places import innermost, relocated
-from autograder.running.reading.bodies import is_stub, leftover_raise
-from autograder.running.reading.statements import remembered
-from autograder.running.tracing import Tracer, within
+from autograder.running.tracing.instrumenting import HOOKS, instrumented
+from autograder.running.tracing.tracer import Tracer, within
 
 Change = tuple[dict[str, Any], str, object]  # A namespace, a name, and its value during a call.
 Part = tuple[FunctionType, str, object]  # Likewise for an attribute of a function.

@@ -4,8 +4,8 @@ import ast
 from functools import lru_cache
 from types import CodeType
 
-from autograder.running.reading.statements import Statement, analyse
-from autograder.running.reading.syntax import compiled
+from autograder.running.parsing.statements import Statement, analyse
+from autograder.running.parsing.syntax import compiled
 
 HOOKS = "__tracer__"  # The global through which rewritten code finds its tracer.
 _ARITHMETIC = {

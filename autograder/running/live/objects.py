@@ -17,9 +17,9 @@ from typing import Any
 
 from autograder.base.calls import LibraryUse, Place
 from autograder.base.content import ENGINE
+from autograder.running.parsing.statements import Statement, remembered
+from autograder.running.parsing.uses import Use
 from autograder.running.places import LONGEST_LINE_SHOWN
-from autograder.running.reading.statements import Statement, remembered
-from autograder.running.reading.uses import Use
 
 _RECENT_CELLS = 300
 _LARGEST_CONTAINER = 50

@@ -2,7 +2,7 @@
 
 import ast
 
-from autograder.running.reading.uses import MAX_DEPTH, Function, Use, dotted, last_name, parameters
+from autograder.running.parsing.uses import MAX_DEPTH, Function, Use, dotted, last_name, parameters
 
 _MAX_ALIASES = 20
 ANY_NAME = "*"  # An attribute whose name is worked out at run time.

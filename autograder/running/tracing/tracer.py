@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from autograder.base.calls import Accident
-from autograder.running.instrumenting import OPERATORS
-from autograder.running.outer_names import OuterNames
 from autograder.running.places import Locator
+from autograder.running.tracing.instrumenting import OPERATORS
+from autograder.running.tracing.outer_names import OuterNames
 
 Function = Callable[..., Any]
 _ARITHMETIC = (np.add, np.subtract, np.multiply, np.divide, np.floor_divide, np.mod, np.power)

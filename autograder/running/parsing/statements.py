@@ -13,9 +13,9 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from autograder.base.errors import UnreadableError
-from autograder.running.reading.scopes import Scope
-from autograder.running.reading.syntax import Problem, compiled, fragments, problem
-from autograder.running.reading.uses import Use, last_name
+from autograder.running.parsing.scopes import Scope
+from autograder.running.parsing.syntax import Problem, compiled, fragments, problem
+from autograder.running.parsing.uses import Use, last_name
 
 _LARGEST_REMEMBERED = 4000
 MAX_STATEMENTS = 2000  # At the top level of one file. A lesson has about a hundred.

@@ -1,0 +1,1 @@
+"""Taking the functions from a running session, where `reading` takes them from files."""

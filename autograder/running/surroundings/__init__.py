@@ -1,0 +1,1 @@
+"""What loaded code finds around it: copies of its data files, and displays that stay silent."""
