@@ -1,5 +1,6 @@
 """What the generated `test_<assignment>.py` calls, once for each function."""
 
+import gc
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -30,6 +31,8 @@ def require(test_file: str, function: str) -> None:
         program = _work(folder, key, tuple(gather(folder).items()))
     except KitError as error:
         raise pytest.fail.Exception(safe(f"Not checked. {error}"), pytrace=False) from None
+    # All that is loaded lives to the end, when pytest and Python would sweep it again and again.
+    gc.freeze()
     learner = own_learner(program, key.limits)
     hearing = Hearing(key, learner, [function])
     result = hearing.verdict(function)
