@@ -1,4 +1,6 @@
-"""Turning a user's file into text."""
+"""Text that every layer needs: a user's file decoded, and a number with its noun."""
+
+import re
 
 # Given a free choice, the library takes a few accented names among numbers for almost anything.
 _OF_SHEETS = ["utf_16", "cp1252", "gb18030"]
@@ -14,3 +16,8 @@ def to_text(data: bytes, *, is_code: bool = False) -> str:
         if is_code:
             return str(from_bytes(data).best() or "\0")
         return str(from_bytes(data, cp_isolation=_OF_SHEETS, threshold=1).best() or "\0")
+
+
+def counted(count: int, noun: str) -> str:
+    plural = re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+    return f"{count:,} {noun if count == 1 else plural}"

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
+from autograder.base.text import counted
 from autograder.classroom.demo.run import CLASS
 from autograder.classroom.outfolder import FEEDBACK, GRADES, INDEX, RESULTS, UPLOAD
 from autograder.classroom.publishing import Report
 from autograder.reports.terminal import show_class, show_function
-from autograder.reports.text import counted, one_line
+from autograder.reports.text import one_line
 
 _LONGEST_LINE = 400
 

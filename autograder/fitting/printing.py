@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
+from autograder.base.text import counted
 from autograder.fitting.analysis import Analysis
 from autograder.fitting.words import listed
 from autograder.reports.terminal import say
-from autograder.reports.text import counted, one_line
+from autograder.reports.text import one_line
 
 
 def complain(text: str) -> None:

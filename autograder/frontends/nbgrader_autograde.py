@@ -10,11 +10,12 @@ from traitlets import Bool, List, Unicode
 
 from autograder.authoring.project import Project
 from autograder.base.errors import KitError
+from autograder.base.text import counted
 from autograder.classroom.course.configuration import require_usual_layout
 from autograder.classroom.course.folders import CONFIG, SUBMITTED, Assignment
 from autograder.classroom.course.grading import CourseGrader
 from autograder.classroom.journal import open_journal
-from autograder.reports.text import counted, one_line, points
+from autograder.reports.text import one_line, points
 
 
 class Judge(NotebookExporter):

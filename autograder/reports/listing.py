@@ -3,7 +3,8 @@
 import re
 
 from autograder.base.results import FunctionResult
-from autograder.reports.text import counted, literal
+from autograder.base.text import counted
+from autograder.reports.text import literal
 
 MOST_LINES = 200
 MOST_COLUMNS = 400

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from autograder.base.results import SubmissionResult, tidy
+from autograder.base.text import counted
 from autograder.reports import fragments, text
 from autograder.reports.extras import Extras, Mark
 from autograder.reports.listing import listing
@@ -79,7 +80,7 @@ def _environment() -> "Environment":
         evidence=trusted(fragments.evidence),
         listing=trusted(listing),
         asset=trusted(fragments.asset),
-        counted=text.counted,
+        counted=counted,
         tidy=tidy,
     )
     environment.globals.update(SIGNS=text.SIGNS, WORDS=text.WORDS)

@@ -10,7 +10,8 @@ from typing import TypeVar
 import click
 
 from autograder.base.results import FunctionResult, FunctionStatus, SubmissionResult, tidy
-from autograder.reports.text import SIGNS, WORDS, counted, one_line, points, remark, safe
+from autograder.base.text import counted
+from autograder.reports.text import SIGNS, WORDS, one_line, points, remark, safe
 
 __all__ = [
     "function_text", "progress", "safe", "say", "show_class", "show_function", "show_progress",

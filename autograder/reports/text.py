@@ -52,7 +52,3 @@ def remark(result: FunctionResult) -> str:
 
 def points(score: float, out_of: float) -> str:
     return f"{tidy(score)}/{tidy(out_of)}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.base.text import to_text
+from autograder.base.text import counted, to_text
 
 NUMBERS = "1.5,2,300\n" * 50
 
@@ -28,3 +28,16 @@ def test_code_keeps_its_declared_encoding():
 
 def test_what_is_not_text_can_be_told():
     assert "\0" in to_text(bytes(range(255, 0, -1)))
+
+
+@pytest.mark.parametrize(
+    ("count", "noun", "text"),
+    [
+        (1, "entry", "1 entry"),
+        (0, "entry", "0 entries"),
+        (2, "key", "2 keys"),
+        (1200, "row", "1,200 rows"),
+    ],
+)
+def test_a_noun_agrees_with_its_number(count, noun, text):
+    assert counted(count, noun) == text

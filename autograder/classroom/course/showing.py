@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
+from autograder.base.text import counted
 from autograder.classroom.course.folders import FEEDBACK, REPORTS
 from autograder.classroom.outfolder import GRADES, INDEX, UPLOAD
 from autograder.classroom.publishing import Report
 from autograder.classroom.showing import shortened
 from autograder.reports.terminal import show_class
-from autograder.reports.text import counted, one_line
+from autograder.reports.text import one_line
 
 
 def show_course_report(report: Report, course: Path, name: str) -> None:

@@ -4,8 +4,8 @@ import click
 
 from autograder.authoring.project import Project
 from autograder.authoring.verify import verify
+from autograder.base.text import counted
 from autograder.frontends.options import project_option
-from autograder.reports.text import counted
 
 MOST_PROBLEMS_SHOWN = 30
 

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from autograder.base.results import Finding
+from autograder.base.text import counted
 from autograder.judging.comparison import resembles
 from autograder.judging.contract import Array
 from autograder.judging.diagnosis import relations
 from autograder.judging.diagnosis.patterns import one_step_trials
 from autograder.judging.diagnosis.samples import samples_of, wrong_first
 from autograder.judging.diagnosis.shapes import explain_shape
-from autograder.judging.diagnosis.wording import count
 from autograder.judging.evidence import Evidence, Trial
 from autograder.judging.outputs import as_numbers, lay_out
 
@@ -34,7 +34,7 @@ def rounded(evidence: Evidence, label: str) -> Finding | None:
             return None
         if (abs(sample.got - sample.expected) > 10.0**-decimals / 2 + sample.allowed).any():
             return None
-    text = f"is rounded to {count(decimals, 'decimal')}."
+    text = f"is rounded to {counted(decimals, 'decimal')}."
     return Finding("rounded", text, "Round when you print a number, not when you return it.")
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from autograder.base.calls import Opaque, Plain
 from autograder.base.results import Finding
+from autograder.base.text import counted
 from autograder.judging.comparison import within
-from autograder.judging.diagnosis.wording import count, listing
+from autograder.judging.diagnosis.wording import listing
 from autograder.judging.evidence import Evidence, Trial
 from autograder.judging.outputs import as_numbers, lay_out, pick, split
 
@@ -33,7 +34,7 @@ def explain_layout(evidence: Evidence) -> Iterator[tuple[Finding, set[str]]]:
     elif not exercise.returns:
         return
     elif (slots := split(exercise, value)) is None:
-        wanted = f"{count(len(exercise.slots), 'value')} in order: {listing(exercise.slots)}"
+        wanted = f"{counted(len(exercise.slots), 'value')} in order: {listing(exercise.slots)}"
         text = f"It returns {_kind_of(value)}, but should return {wanted}."
         yield Finding("wrong-return-values", text, RETURN_HINT), set(evidence.wrong)
     elif reordered := _other_order(evidence):
@@ -46,7 +47,7 @@ def _kind_of(value: Plain) -> str:
     if isinstance(value, Opaque):
         return f"an object of type `{value.kind}`"
     if isinstance(value, tuple | list):
-        return f"a {type(value).__name__} of {count(len(value), 'value')}"
+        return f"a {type(value).__name__} of {counted(len(value), 'value')}"
     kinds = {np.ndarray: "one array", dict: "a dict", str: "text", type(None): "`None`"}
     return kinds.get(type(value), "one number")
 

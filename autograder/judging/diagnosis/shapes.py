@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from autograder.base.results import Finding
+from autograder.base.text import counted
 from autograder.judging.contract import Array
 from autograder.judging.diagnosis.relations import Samples
-from autograder.judging.diagnosis.wording import count
 
 SHAPE_HINT = "Print the shape of each intermediate result, and find the first that surprises you."
 LOOP_HINT = "How many times does your loop run, and where in it is an entry added?"
@@ -72,12 +72,12 @@ def _wrong_length(samples: Samples) -> Finding:
     surplus = {sample.got.size - sample.expected.size for sample in samples}
     if len(surplus) == 1 and len({sample.expected.size for sample in samples}) > 1:
         more = got.size - expected.size
-        text = f"always has {count(abs(more), 'entry')} too {'many' if more > 0 else 'few'}."
+        text = f"always has {counted(abs(more), 'entry')} too {'many' if more > 0 else 'few'}."
         return Finding("wrong-length", text, LOOP_HINT)
     if max(surplus) <= 0 and all(s.got.size and s.is_(s.expected[: s.got.size]) for s in samples):
         text = f"is right as far as it goes, but stops after {got.size} of {expected.size} entries."
         return Finding("stops-early", text, "Can anything end your loop before it is done?")
-    text = f"has {count(got.size, 'entry')} where it should have {expected.size}."
+    text = f"has {counted(got.size, 'entry')} where it should have {expected.size:,}."
     return Finding(
         "wrong-length",
         text,

@@ -12,8 +12,3 @@ def listing(names: Iterable[str]) -> str:
 def say(labels: Sequence[str], predicate: str) -> str:
     """A sentence about one output or several. The predicate is worded for one."""
     return f"{'Each of ' if len(labels) > 1 else ''}{listing(labels)} {predicate}"
-
-
-def count(number: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{number} {noun if number == 1 else plural}"

@@ -9,11 +9,12 @@ import numpy as np
 
 from autograder.base.errors import KitError
 from autograder.base.results import Example, Finding, FunctionResult
+from autograder.base.text import counted
 from autograder.judging.comparison import TOLERANCE, within
 from autograder.judging.contract import Array
 from autograder.judging.diagnosis.relations import Sample, relate, relate_loosely
 from autograder.judging.diagnosis.shapes import explain_shape
-from autograder.judging.diagnosis.wording import count, say
+from autograder.judging.diagnosis.wording import say
 from autograder.judging.display import show
 from autograder.judging.outputs import as_numbers
 from autograder.learning.gradients.parameters import Parameters
@@ -142,6 +143,6 @@ def _explain(samples: list[Sample]) -> Finding:
     if len(off) in (0, first.got.size):
         return Finding("differs", "is not the slope of the loss.")
     text = (
-        f"is wrong in {count(len(off), 'entry')} of {first.got.size}, first at {off[0].tolist()}."
+        f"is wrong in {counted(len(off), 'entry')} of {first.got.size}, first at {off[0].tolist()}."
     )
     return Finding("differs", text, "What is special about those entries?")
