@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from autograder.base.errors import KitError
-from autograder.derivations import chains, formulas, symbols, verdicts
-from autograder.derivations.glossary import interpret, rewrite_all
+from autograder.derivations.claims import verdicts
+from autograder.derivations.claims.story import Story
+from autograder.derivations.evaluation.scope import Budget
+from autograder.derivations.latex import chains, formulas
+from autograder.derivations.meaning import symbols
+from autograder.derivations.meaning.glossary import interpret, rewrite_all
+from autograder.derivations.meaning.symbols import is_best, unstarred
 from autograder.derivations.report import Report, Step
-from autograder.derivations.scope import Budget
-from autograder.derivations.scripts import is_best, unstarred
-from autograder.derivations.story import Story
 from autograder.derivations.syntax import Node, Passage, UnclearError, symbol
 
 MAX_CHARACTERS = 1_000_000

@@ -1,0 +1,99 @@
+"""One equation of a chain, and the kinds of equation that claim nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+
+from autograder.derivations.meaning.definitions import Context, as_definition
+from autograder.derivations.meaning.symbols import COUNTS, SMALL_X, is_best
+from autograder.derivations.syntax import Chain, Node, Span
+
+_EQUALS = ("=", ":=", "←")
+DATA = ("x", "X", SMALL_X)
+
+
+@dataclass(frozen=True)
+class Link:
+    """Its sides have lost the step counters of `w_t` and `w^{(t+1)}`, which `times` keeps."""
+
+    chain: Chain
+    is_first: bool
+    left: Node
+    sign: str
+    right: Node
+    times: frozenset[str]
+    span: Span
+
+    @property
+    def equation(self) -> Node:
+        return Node("relation", (self.left, self.right), "=", self.chain.span)
+
+    @property
+    def text(self) -> str:
+        left = self.left.span.text if self.is_first and self.left.span else ""
+        return f"{left} {self.sign} {self.span.text}".strip()
+
+    @property
+    def provisos(self) -> tuple[Node, ...]:
+        return tuple(map(_as_relation, self.chain.provisos))
+
+
+def links(chain: Chain) -> Iterator[Link]:
+    for at, relation in enumerate(chain.relations):
+        left, right = chain.sides[at : at + 2]
+        times = frozenset(n.text for n in (*left.walk(), *right.walk()) if n.kind == "timed")
+        span = right.span or relation.span or chain.span
+        if relation.text in _EQUALS:
+            yield Link(chain, at == 0, untimed(left), relation.text, untimed(right), times, span)
+
+
+def untimed(tree: Node) -> Node:
+    def strip(node: Node) -> Node | None:
+        return Node("symbol", (), node.args[0].text, node.span) if node.kind == "timed" else None
+
+    return tree.rewrite(strip)
+
+
+def _as_relation(proviso: Chain) -> Node:
+    def extend(left: Node, step: tuple[Node, Node]) -> Node:
+        return Node("relation", (left, step[1]), step[0].text, proviso.span)
+
+    return reduce(extend, zip(proviso.relations, proviso.sides[1:], strict=True), proviso.sides[0])
+
+
+def is_figure(node: Node) -> bool:
+    return not node.names and not node.has("unread", "matrix", "tuple", "derivative", "function")
+
+
+def _is_layout(node: Node, written: Span) -> bool:
+    """A matrix drawn entry by entry, such as `[\\theta_0, \\dots, \\theta_d]^T`."""
+    if node.kind == "unread":
+        return "matrix}" in written.text or "array}" in written.text
+    frame = {"matrix", "tuple", "row", "transpose", "stacked", "sum", "dots", "nothing"}
+    entries = {"symbol", "index", "number", "negative"}
+    return {each.kind for each in node.walk()} <= frame | entries and node.has("matrix", "tuple")
+
+
+def gives_numeric_data(link: Link) -> bool:
+    is_numeric = link.right.has("matrix", "tuple") and not link.right.names
+    return is_numeric and link.left.is_symbol(*DATA, "y")
+
+
+def remark(link: Link, context: Context) -> str | None:
+    """What the equation does, if it neither defines nor claims."""
+    left, right, name = link.left, link.right, link.left.base.text
+    scaled = left.args[0] if left.kind == "transpose" else left
+    if scaled.base.is_symbol(*DATA) and right.kind == "divide" and scaled in right.walk():
+        return "Rescales the data."
+    is_name = left.base.kind == "symbol" or as_definition(left, right, link.span)
+    if not is_name or is_best(name) or not link.is_first:
+        return None
+    if is_figure(right):
+        is_gradient = any(each.body.has("derivative") for each in context.reached([left]))
+        return None if is_gradient else "Sets a value."
+    if name in (*context.glossary.kinds, *DATA) and _is_layout(right, link.chain.span):
+        return f"Shows what `{name}` holds."
+    is_rate = left.is_symbol(*"λαη") and name not in context.glossary.having("parameter")
+    if is_rate or (left.is_symbol(*COUNTS) and right.names <= {*COUNTS}):
+        return "Sets a value."
+    return None

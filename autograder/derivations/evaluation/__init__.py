@@ -1,0 +1,1 @@
+"""Third, a tree has a value in a world of random numbers."""

@@ -1,0 +1,1 @@
+"""First, a text becomes chains of equalities, whose trees mirror how they are written."""

@@ -1,0 +1,152 @@
+"""Parses the tokens of one side of an equation into a tree that mirrors how it is written.
+
+Whether `f(x)` is a call or a product, and how far a sum reaches, is left to `meaning`.
+"""
+
+from functools import cache
+from itertools import zip_longest
+from typing import Any
+
+from lark import Lark, UnexpectedInput
+from lark import Token as LarkToken
+from lark.lexer import Lexer
+
+from autograder.derivations.latex.tokens import MAX_NESTING, Token
+from autograder.derivations.syntax import Node, Span, UnclearError
+
+_GRAMMAR = """
+?start: sum
+?sum: term | signed | sum PLUS operand -> plus | sum MINUS operand -> minus
+?operand: term | signed
+signed: (PLUS | MINUS) term
+?term: factor | term factor -> product | term (TIMES | ODOT | SLASH) joined -> product
+?joined: factor | MINUS factor -> signed
+?factor: atom | factor UP script -> up | factor DOWN script -> down | factor PRIME -> prime
+?atom: NUMBER -> number | NAME -> symbol | DOTS -> dots
+    | BEGIN sum END -> braces
+    | OPEN items CLOSE -> brackets
+    | OPEN_BAR sum CLOSE_BAR -> abs
+    | OPEN_BARS sum CLOSE_BARS -> norm
+    | OPEN_ANGLE sum COMMA sum CLOSE_ANGLE -> inner
+    | FRACTION BEGIN sum END BEGIN sum END -> fraction
+    | BEGIN sum OVER sum END -> fraction
+    | ROOT BEGIN sum END -> root
+    | ACCENT BEGIN sum END -> accent
+    | MATRIX rows END_TABLE -> matrix
+    | CASES rows END_TABLE -> cases
+script: BEGIN items END
+items: item | items COMMA item
+?item: sum | item RELATION sum -> relation
+rows: row | rows ROW row
+row: item | row AMPERSAND item
+%declare PLUS MINUS TIMES ODOT SLASH UP DOWN PRIME NUMBER NAME DOTS BEGIN END OPEN CLOSE COMMA
+%declare OPEN_BAR CLOSE_BAR OPEN_BARS CLOSE_BARS OPEN_ANGLE CLOSE_ANGLE FRACTION ROOT ACCENT
+%declare OVER MATRIX CASES END_TABLE ROW AMPERSAND RELATION
+"""
+OPENERS = frozenset({"OPEN", "BEGIN", "OPEN_ANGLE", "MATRIX", "CASES"})
+CLOSERS = frozenset({"CLOSE", "END", "CLOSE_ANGLE", "END_TABLE"})
+_ENDS_A_VALUE = CLOSERS | {"NAME", "NUMBER", "PRIME", "CLOSE_BAR", "CLOSE_BARS"}
+_CARRIES_TEXT = ("NUMBER", "NAME", "ACCENT", "RELATION", "MINUS")
+_MAX_HEIGHT = 4 * MAX_NESTING
+
+
+class _Prepared(Lexer):
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, tokens: Any) -> Any:  # type: ignore[override]
+        return (LarkToken(token.kind, token) for token in tokens)
+
+
+def _node(rule: str, children: list[Any]) -> Node:
+    parts = [child.value if isinstance(child, LarkToken) else child for child in children]
+    span = parts[0].span.to(parts[-1].span)
+    args = [part for part in parts if isinstance(part, Node)]
+    tokens = [part for part in parts if isinstance(part, Token)]
+    text = next((token.text for token in tokens if token.kind in _CARRIES_TEXT), "")
+    if rule == "product":
+        signs = [Node(token.kind.lower(), span=token.span) for token in tokens]
+        left = args[0].args if args[0].kind == "product" else args[:1]
+        return Node("product", (*left, *signs, args[1]), span=span)
+    if rule in ("plus", "minus"):
+        left = args[0].args if args[0].kind == "add" else args[:1]
+        right = Node("negative", (args[1],), span=args[1].span) if text else args[1]
+        return Node("add", (*left, right), span=span)
+    if rule == "signed":
+        return Node("negative" if text else "braces", tuple(args), span=span)
+    if rule in ("items", "rows", "row") and tokens:
+        args = [*args[0].args, args[1]]
+    if rule in ("script", "brackets", "matrix", "cases"):
+        args = list(args[0].args)
+    return Node(str(rule), tuple(args), text, span)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", lexer=_Prepared, tree_class=_node, keep_all_tokens=True)
+
+
+def _prepare(tokens: list[Token]) -> list[Token]:
+    """Settle what a grammar cannot: which bars open, and which signs are only layout."""
+    prepared: list[Token] = []
+    opened: list[str] = []
+    for token, following in zip_longest(tokens, tokens[1:]):
+        kind, after = token.kind, following.kind if following else ""
+        before = prepared[-1].kind if prepared else ""
+        inside = opened[-1] if opened else ""
+        if kind in ("BAR", "BARS"):
+            closes = inside == f"OPEN_{kind}" and before in _ENDS_A_VALUE
+            kind = f"CLOSE_{kind}" if closes else f"OPEN_{kind}"
+        elif kind in ("PLUS", "TIMES") and before in ("BEGIN", "COMMA") and after in _ALONE:
+            # The star of w^*, or the plus of X^+.
+            token = Token("NAME", "+" if kind == "PLUS" else "*", token.span)
+            kind = "NAME"
+        elif inside == "CASES" and kind in ("COMMA", "PROSE", "AMPERSAND", "GAP"):
+            kind = "AMPERSAND"
+        elif kind == "GAP" or (kind in ("AMPERSAND", "ROW") and inside not in ("MATRIX", "CASES")):
+            continue
+        elif kind == "PROSE" and (before, after) in (("BEGIN", "END"), ("OPEN", "CLOSE")):
+            kind = "NAME"  # a label, as in L_{\text{one row}}
+        if kind in ("AMPERSAND", "ROW", "END_TABLE"):
+            while prepared and prepared[-1].kind in ("AMPERSAND", "ROW"):
+                kind = "ROW" if prepared.pop().kind == "ROW" and kind == "AMPERSAND" else kind
+        if kind in OPENERS or kind.startswith("OPEN_"):
+            opened.append(kind)
+        elif opened and (kind in CLOSERS or kind.startswith("CLOSE_")):
+            opened.pop()
+        if len(opened) > MAX_NESTING:
+            raise UnclearError(f"a formula may nest at most {MAX_NESTING} deep", token.span)
+        prepared.append(Token(kind, token.text, token.span))
+    return prepared
+
+
+_ALONE = ("END", "COMMA")
+
+
+def _require_shallow(tree: Node) -> None:
+    """Later passes recurse, and turn a product of n factors into a tree of height n."""
+    waiting = [(tree, 0)]
+    while waiting:
+        node, height = waiting.pop()
+        if height > _MAX_HEIGHT:
+            raise UnclearError("this is nested too deeply, or has too many factors", tree.span)
+        step = len(node.args) if node.kind == "product" else 1
+        waiting += [(arg, height + step) for arg in node.args]
+
+
+def parse(tokens: list[Token], near: Span) -> Node:
+    """The tree of one side, or an "unread" node that says what stopped the parser, and where."""
+    try:
+        tree: Any = _parser().parse(_prepare(tokens))
+        _require_shallow(tree)
+    except UnexpectedInput as error:
+        token = getattr(error, "token").value  # noqa: B009
+        if isinstance(token, Token):
+            fault = "has no partner" if token.kind == "LONE" else "is not understood here"
+            return Node("unread", text=f"`{token.span.text}` {fault}", span=token.span)
+        problem = "something is missing at the end, or a bracket is not closed"
+        return Node("unread", text=problem, span=tokens[-1].span if tokens else near)
+    except UnclearError as error:
+        return Node("unread", text=str(error), span=error.span)
+    assert isinstance(tree, Node)
+    return tree

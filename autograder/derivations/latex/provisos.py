@@ -1,0 +1,62 @@
+"""Ties a proviso, such as "for $w > 0$" or "when $\\lambda = 0$", to the formulas it is about."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from autograder.derivations.latex.scripts import peel, spelling
+from autograder.derivations.latex.vocabulary import HAT
+from autograder.derivations.syntax import Chain
+
+COMPARISONS = ("<", ">", "≤", "≥", "≠")
+_NEW_SENTENCE = re.compile(r"[.;!?](\s|\$|$)|[。；]|[$\n]\s*[A-Z][a-z]|\n\s*(#|[-*] |\d\. )")
+_CARRIES_ON = re.compile(r"[.:*\s]*\b(Then|So|Here|In (this|that) case)\b")
+
+
+def is_proviso(chain: Chain) -> bool:
+    """A comparison such as `w > 0`, or a setting such as `j = 0` or `X^T X = I`."""
+    signs = [relation.text for relation in chain.relations]
+    if signs == ["="]:
+        name = peel(chain.sides[0])
+        is_plain = bool(name.name) and not name.above and HAT not in name.accents
+        is_orthogonal = spelling(chain.sides[1]) in ("I", "mI", "nI", "NI")
+        return is_orthogonal or (is_plain and chain.sides[1].kind == "number")
+    return bool(signs) and all(sign in COMPARISONS for sign in signs)
+
+
+def _distance(first: Chain, second: Chain) -> float:
+    """Roughly the letters between two chains of one sentence; infinite across sentences."""
+    if first.span.passage is not second.span.passage or second.span.start - first.span.end > 300:
+        return math.inf
+    between = _CARRIES_ON.sub(" ", first.span.passage.text[first.span.end : second.span.start])
+    if _NEW_SENTENCE.search(between):
+        return math.inf
+    letters = len(re.sub(r"\\q?quad|\\text|[\s${}&]", "", between))
+    return letters + 20 * ("$" in between) + 50 * between.count("\\\\")
+
+
+def _only_links(formula: Chain, proviso: Chain) -> bool:
+    """ "..., for w > 0" restricts the formula. "..., which for λ = 0 is" only remarks on it."""
+    between = formula.span.passage.text[formula.span.end : proviso.span.start]
+    return not re.search(r"\b(which|so|thus|hence|but|note|gives?)\b", between)
+
+
+def attach_provisos(chains: Sequence[Chain]) -> None:
+    """A proviso belongs to the formula before it or to the rest of its sentence: the nearer."""
+    runs = [list(run) for _, run in groupby((c for c in chains if c.relations), is_proviso)]
+    for at, run in enumerate(runs):
+        if not is_proviso(run[0]):
+            continue
+        before, after = runs[at - 1][-1:] if at else [], runs[at + 1] if at + 1 < len(runs) else []
+        for proviso in run[:2] + run[2:][-2:]:
+            back = _distance(before[0], proviso) if before else math.inf
+            ahead = _distance(proviso, after[0]) if after else math.inf
+            if back < ahead and _only_links(before[0], proviso):
+                before[0].provisos.append(proviso)
+            elif ahead < math.inf:
+                after[0].provisos.insert(0, proviso)
+                for earlier, later in pairwise(after):
+                    if _distance(earlier, later) == math.inf:
+                        break
+                    later.provisos.insert(0, proviso)

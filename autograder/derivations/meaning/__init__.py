@@ -1,0 +1,1 @@
+"""Second, the trees come to say what is meant: which letters are rows, weights or functions."""

@@ -1,0 +1,102 @@
+"""What subscripts, superscripts and accents make of a symbol: an entry, a step, or a new name."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from autograder.derivations.latex.scripts import Scripted, spelling
+from autograder.derivations.latex.vocabulary import HAT
+from autograder.derivations.meaning.symbols import Kind
+from autograder.derivations.syntax import NOTHING, Node, symbol
+
+_INDEX = re.compile(r"[ijklnmdpN]|\d{1,2}|[:*]")
+_AGES = ("new", "old", "next", "prev")
+_BEST = re.compile(r"opt\w*|min|best|star|o?ls|wls|mle?|map|ridge|lasso|λ", re.IGNORECASE)
+
+
+def _indices(script: Node) -> list[Node] | None:
+    """The one or two indices that a subscript holds; None if it is a label."""
+    found = list(script.args)
+    if len(found) == 1 and found[0].kind == "product":
+        found = list(found[0].args)
+    shifted = re.compile(r"[ijdpmn][+-]1")
+    spelt = [spelling(each) for each in found]
+    if len(found) > 2 or not all(_INDEX.fullmatch(s) or shifted.fullmatch(s) for s in spelt):
+        return None
+    return [NOTHING if s in ":*" else each for s, each in zip(spelt, found, strict=True)]
+
+
+class Namer:
+    """Reads the scripts of symbols, knowing what the whole text declares and counts steps with."""
+
+    def __init__(self, kinds: Mapping[str, Kind], trees: Iterable[Node]) -> None:
+        self.kinds = kinds
+        self.numbered: set[str] = set()  # names such as L_1, where the number is a label
+        self.clocks: set[str] = set()
+        for node in (node for tree in trees for node in tree.walk() if node.kind in ("up", "down")):
+            if tick := re.fullmatch(r"\(?([tkτ])[+-]1\)?", spelling(node.args[1])):
+                self.clocks.add(tick[1])
+
+    def is_parameter(self, name: str) -> bool:
+        return name in self.kinds and "parameter" in self.kinds[name].traits
+
+    def time(self, name: str, script: Node, above: bool) -> str | None:
+        spelt = spelling(script)
+        when = spelt.strip("()")
+        if when.startswith(_AGES):
+            return when
+        if name in ("x", "y", "X") or (above and when == spelt and not self.is_parameter(name)):
+            return None
+        ticks = re.fullmatch(r"([tkτ])([+-]\d)?", when)
+        if ticks and (
+            ticks[1] in self.clocks or (ticks[1] == "t" and (when != spelt or not above))
+        ):
+            return when
+        counted = above and when != spelt and (when.isdecimal() or when == "k")
+        return when if counted and (self.is_parameter(name) or name == "v") else None
+
+    def read(self, parts: Scripted, whole: Node) -> tuple[Node, list[Node]]:
+        """The symbol with its indices, and the superscripts that are left to apply."""
+        name, label, when = parts.name, "", None
+        could_be_best = self.is_parameter(parts.core.text) or parts.core.text in tuple("αamcu")
+        best = could_be_best and parts.accents == HAT
+        name = parts.core.text if best else name
+        at: list[Node] = []
+        left = []
+        for script in parts.below:
+            spelt = spelling(script)
+            if time := self.time(name, script, above=False):
+                when = time
+            elif f"{name}_{spelt}" in self.kinds or f"{name}_{spelt}" in self.numbered:
+                name = f"{name}_{spelt}"
+            elif (found := _indices(script)) is not None:
+                at += found
+            elif self.is_parameter(name) and _BEST.fullmatch(spelt):
+                best, label = True, spelt.lower()
+            elif spelt != "B":  # a batch is tested as all the rows
+                name = f"{name}_{spelt}"
+        for script in parts.above:
+            spelt = spelling(script)
+            if time := self.time(name, script, above=True):
+                when = time
+            elif re.fullmatch(r"\(([a-zN]|\d+)\)", spelt):
+                at.insert(0, script.args[0].args[0])
+            elif spelt == "i" and name != "e":
+                at.insert(0, script.args[0])
+            elif spelt in ("*", "*T"):
+                best = True
+                left += [Node("script", (symbol("T"),))] * (spelt == "*T")
+            elif spelt == "(i)T":
+                at.insert(0, symbol("i", script.span))
+                left.append(Node("script", (symbol("T"),)))
+            elif self.is_parameter(name) and _BEST.fullmatch(spelt):
+                best, label = True, spelt.lower()
+            else:
+                left.append(script)
+        node = symbol(f"{name}*{label}" if best else name, whole.span)
+        if when:
+            node = Node("timed", (node,), when, whole.span)
+        if at and name not in ("I", "𝟏"):
+            node = Node("index", (node, *at), span=whole.span)
+        elif name == "𝟏" and at:
+            node = Node("ones", (at[0],), span=whole.span)
+        return node, left
