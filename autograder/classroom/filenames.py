@@ -1,5 +1,6 @@
 """Students' names as file names that are safe, and distinct, on every platform."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -14,6 +15,11 @@ def safe_name(text: str) -> str:
     kept = "".join(c if c.isprintable() and c not in '<>:"/\\|?*' else "_" for c in text)
     name = kept.encode()[:MAX_BYTES].decode(errors="ignore").strip(". ")
     return f"_{name}" if not name or name[0] == "-" or _RESERVED.fullmatch(name) else name
+
+
+def legible(name: str) -> str:
+    """A file's name as text that can be stored: bytes that are not UTF-8 are spelled out."""
+    return os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
 def folded(name: str) -> str:

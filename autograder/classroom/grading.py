@@ -11,9 +11,9 @@ from autograder.authoring.project import Project
 from autograder.base.errors import KitError, UnreadableError
 from autograder.base.results import SubmissionResult
 from autograder.classroom.batch import Grader, grade_batch
+from autograder.classroom.filenames import legible
 from autograder.classroom.intake.collecting import Intake, take_in
 from autograder.classroom.intake.handin import Files, Handin
-from autograder.classroom.intake.listing import legible
 from autograder.classroom.journal import Entry, Journal, holds_results, open_journal
 from autograder.classroom.outfolder import (
     OUTPUTS,

@@ -3,22 +3,21 @@
 import sys
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
-
-import click
 
 from autograder.base.errors import KitError
 from autograder.base.results import FunctionResult
+from autograder.frontends.cell_output import Verdict, present, show
 from autograder.judging.judge import judge
 from autograder.judging.key import Key
 from autograder.learning.debugging import own_learner
 from autograder.learning.hints import hint_after
 from autograder.learning.live import exercise_of
-from autograder.reports import fragments, terminal
+from autograder.reports import fragments
 from autograder.reports.text import WORDS
 from autograder.running.live.code import LiveCode
 
+# By assignment and function. It lasts as long as the kernel does.
 _hints_given: Counter[tuple[str, str]] = Counter()
 
 
@@ -31,27 +30,6 @@ class CheckError(KitError):
 
 class NotPassedError(CheckError, AssertionError):
     """What `strict=True` raises."""
-
-
-@dataclass(frozen=True, repr=False)
-class Verdict(FunctionResult):
-    """A result that is true when it passed, and is not shown twice by the cell that made it."""
-
-    shown_in: int | None = field(default=None, compare=False)
-
-    @property
-    def ok(self) -> bool:
-        return self.status == "passed"
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-    def __repr__(self) -> str:
-        return f"<{self.name}: {WORDS[self.status]}>"
-
-    def _ipython_display_(self) -> None:
-        if _cell_number() != self.shown_in:
-            _show_verdict(self)
 
 
 def check(
@@ -76,25 +54,12 @@ def check(
     return verdict
 
 
-def present(result: FunctionResult) -> Verdict:
-    _show_verdict(result)
-    return Verdict(**vars(result), shown_in=_cell_number())
-
-
 def hint(function: Callable[..., Any] | str, assignment: str | None = None) -> None:
     """Show one more hint each time, from a nudge to nearly the answer."""
     key, name = _exercise_of(function, assignment)
     given = hint_after(_hints_given[key.name, name], key, name)
     _hints_given[key.name, name] += 1
     show(f"{given.title}\n{given.text}", lambda: fragments.hint_html(given.title, given.text))
-
-
-def show(text: str, html: Callable[[], str]) -> None:
-    """HTML with a plain twin in a kernel, and text anywhere else."""
-    if getattr(_shell(), "kernel", None) is None:
-        click.echo(text)
-    else:
-        _shell().display_pub.publish({"text/html": html(), "text/plain": click.unstyle(text)}, {})
 
 
 def _exercise_of(function: object, assignment: str | None) -> tuple[Key, str]:
@@ -107,16 +72,3 @@ def _exercise_of(function: object, assignment: str | None) -> tuple[Key, str]:
 def _causes(result: FunctionResult) -> str:
     """`nbgrader validate` prints the error and not the verdict, so the error says why."""
     return " ".join(finding.text for finding in result.findings) or result.summary
-
-
-def _show_verdict(result: FunctionResult) -> None:
-    show(terminal.function_text(result), lambda: fragments.function_html(result))
-
-
-def _shell() -> Any:
-    ipython = sys.modules.get("IPython")  # Where it has not been imported, it is not running.
-    return ipython.get_ipython() if ipython else None
-
-
-def _cell_number() -> int | None:
-    return getattr(_shell(), "execution_count", None)

@@ -4,7 +4,7 @@ from autograder.base.errors import KitError
 from autograder.derivations import checker, display
 from autograder.derivations.report import Report
 from autograder.derivations.sources import from_string
-from autograder.frontends.notebook import show
+from autograder.frontends.cell_output import show
 from autograder.reports.text import safe
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from autograder.frontends.notebook import Verdict, present
+from autograder.frontends.cell_output import Verdict, present
 from autograder.learning.gradients.check import judge_gradient
 
 

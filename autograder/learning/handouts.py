@@ -9,9 +9,9 @@ from pathlib import Path
 from autograder.authoring.lesson import stem
 from autograder.base import content
 from autograder.base.errors import KitError
+from autograder.base.naming import full_name
 from autograder.judging.key import Key
 from autograder.judging.key_file import KEY_FILE, load_key
-from autograder.running.reading.declaration import is_called
 
 _NAME_IN_KEY = re.compile(rb'"name"\s*:\s*"([^"]+)"')
 
@@ -37,8 +37,8 @@ def handout_in(folder: Path) -> Handout | None:
         return None
     # Only the head is read, since most of the keys in reach are not the one wanted.
     with key_file.open("rb") as file:
-        named = _NAME_IN_KEY.search(file.read(400))
-    return Handout(named[1].decode(errors="replace") if named else folder.name, key_file)
+        stated = _NAME_IN_KEY.search(file.read(400))
+    return Handout(stated[1].decode(errors="replace") if stated else folder.name, key_file)
 
 
 def handouts_under(folder: Path) -> list[Handout]:
@@ -56,16 +56,13 @@ def in_reach(folder: Path) -> list[Handout]:
 
 def named(name: str, folder: Path) -> Handout:
     handouts = in_reach(folder)
-    exact = [handout for handout in handouts if handout.name == name]
-    matches = exact or [handout for handout in handouts if is_called(handout.name, name)]
-    if len(matches) > 1:
-        raise KitError(f"{name!r} could be any of {names_of(matches)}. Give the whole name.")
-    if not matches:
-        raise KitError(
-            f"There is no assignment called {name!r} here, only {names_of(handouts)}. "
-            f"For one of your course's own, put its {KEY_FILE} beside your work."
-        )
-    return matches[0]
+    by_name = {handout.name: handout for handout in handouts}
+    if handout := by_name.get(full_name(name, by_name)):
+        return handout
+    raise KitError(
+        f"There is no assignment called {name!r} here, only {names_of(handouts)}. "
+        f"For one of your course's own, put its {KEY_FILE} beside your work."
+    )
 
 
 def of_folder(folder: Path) -> Handout | None:

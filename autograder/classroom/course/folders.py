@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.authoring.lesson import stem
 from autograder.base.errors import KitError
-from autograder.classroom.intake.listing import legible
+from autograder.classroom.filenames import legible
 from autograder.running.reading.files import is_litter
 
 CONFIG, GRADEBOOK, SEED = "nbgrader_config.py", "gradebook.db", "seed.txt"

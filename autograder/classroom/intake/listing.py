@@ -1,6 +1,5 @@
 """The top level of a folder or of a download, where each name is a student or an LMS's label."""
 
-import os
 from dataclasses import dataclass, field
 
 from autograder.classroom.intake.handin import Part
@@ -14,8 +13,3 @@ class Listing:
 
     def holds_files(self, name: str) -> bool:
         return name in self.folders or name.lower().endswith(".zip")
-
-
-def legible(name: str) -> str:
-    """A file's name as text that can be stored: bytes that are not UTF-8 are spelled out."""
-    return os.fsencode(name).decode("utf-8", "backslashreplace")

@@ -5,6 +5,7 @@ import click
 from autograder.authoring.build import build
 from autograder.authoring.project import Project
 from autograder.base.errors import KitError
+from autograder.base.naming import full_name
 from autograder.frontends.options import project_option
 
 
@@ -16,7 +17,7 @@ def command(names: tuple[str, ...], project: Project) -> int:
     own = project.own_names()
     if not own:
         raise KitError(f"{project.root} has no solutions/ to build. Start with `autograder new`.")
-    for name in names or own:
+    for name in [full_name(name, project.names()) for name in names] or own:
         if project.home(name) != project.root:
             raise KitError(f"{name} belongs to the installed kit, and is built already.")
         changed = build(project, name)

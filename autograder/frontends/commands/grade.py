@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from autograder.authoring.project import Project
+from autograder.base.naming import full_name
 from autograder.frontends.options import project_option
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -52,6 +53,7 @@ def command(
 
     if column and not roster:
         raise click.UsageError("--column names a column of --roster, which is missing.")
+    name = full_name(name, (Project(course) if course else project).names())
     if course:
         from autograder.classroom.course.run import grade_course
         from autograder.classroom.course.showing import show_course_report

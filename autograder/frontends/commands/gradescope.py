@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from autograder.authoring.project import Project
+from autograder.base.naming import full_name
 from autograder.frontends.options import project_option
 
 
@@ -33,7 +34,7 @@ def command(name: str, out: Path, seed: int | None, visibility: str, project: Pr
     """Build an autograder to upload to Gradescope."""
     from autograder.classroom.gradescope.package import write_package
 
-    key = write_package(project, name, out, seed, visibility)
+    key = write_package(project, full_name(name, project.names()), out, seed, visibility)
     click.echo(f"Wrote {out}. It holds the solutions and the seed, so keep it from students.")
     click.echo(f"Upload it under Configure Autograder, with Autograder Points at {key.max_score}.")
     return 0

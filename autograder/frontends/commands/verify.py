@@ -4,6 +4,7 @@ import click
 
 from autograder.authoring.project import Project
 from autograder.authoring.verify import verify
+from autograder.base.naming import full_name
 from autograder.base.text import counted
 from autograder.frontends.options import project_option
 
@@ -17,7 +18,8 @@ MOST_PROBLEMS_SHOWN = 30
 def command(names: tuple[str, ...], seeds: int, project: Project) -> int:
     """Prove that assignments accept right answers, and catch and name wrong ones."""
     sound = True
-    for name in names or project.own_names() or project.names():
+    asked = [full_name(name, project.names()) for name in names]
+    for name in asked or project.own_names() or project.names():
         proof = verify(project, name, range(seeds))
         for problem in proof.problems[:MOST_PROBLEMS_SHOWN]:
             click.echo(f"{name}: {problem}")

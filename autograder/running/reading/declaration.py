@@ -11,10 +11,3 @@ _LINE = re.compile(
 def declared_assignments(text: str) -> list[str]:
     """Found without parsing, since a workspace holds many lessons and only one is wanted."""
     return _LINE.findall(text)
-
-
-def is_called(assignment: str, name: str) -> bool:
-    """For 01_diabetes, true of that name, "diabetes", "01" and "1"."""
-    number = assignment.partition("_")[0]
-    topic = assignment.lstrip("0123456789_")
-    return name.lower() in (assignment.lower(), topic.lower(), number, number.lstrip("0"))

@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from autograder.base.errors import UnreadableError
+from autograder.base.naming import is_called
 from autograder.running.program import Program
 from autograder.running.reading.building import build
-from autograder.running.reading.declaration import declared_assignments, is_called
+from autograder.running.reading.declaration import declared_assignments
 from autograder.running.reading.documents import decode
 from autograder.running.reading.files import CODE_SUFFIXES, is_data, may_hold_code, suffix, unpacked
 from autograder.running.reading.modules import Folder, Module
