@@ -8,43 +8,48 @@ from typing import Any
 
 import numpy as np
 
+from autograder.authoring.chaining import flat, with_ones
+
 USES = (
-    "expand", "standardize", "linear_loss", "initialize_params", "train", "normal_equation",
-    "predict", "k_fold",
-)  # fmt: skip
+    "expand",
+    "standardize",
+    "linear_loss",
+    "initialize_params",
+    "train",
+    "normal_equation",
+    "predict",
+    "k_fold",
+)
 LOSS_PER_MSE = 0.5
 NEVER = 1e-300  # A tolerance that leaves the number of steps to the caller.
 
 
 def scale(own: Any, rows: Any) -> Any:
     scaled, _, centre, spread = own.standardize(rows, rows.copy())
-    return scaled, np.ravel(centre), np.ravel(spread)
+    return scaled, flat(centre), flat(spread)
 
 
 def descend(own: Any, scaled: Any, targets: Any, rate: float, steps: int) -> Any:
-    design = _with_leading_ones(scaled)
+    design = with_ones(scaled)
     start = np.asarray(own.initialize_params(design.shape[1], targets), dtype=float)
     fitted, costs = own.train(design, targets, start, 0.0, rate, NEVER, steps)
     # Descent that lands exactly on the minimum stops, and its cost stays where it is.
-    last = np.ravel(own.linear_loss(design, targets, np.asarray(fitted, dtype=float), 0.0)[0])
-    return np.ravel(fitted), np.append(costs, last.repeat(max(0, steps - np.size(costs))))
+    costs = flat(costs)
+    last = flat(own.linear_loss(design, targets, np.asarray(fitted, dtype=float), 0.0)[0])
+    return flat(fitted), np.append(costs, last.repeat(max(0, steps - len(costs))))
 
 
 def steepness(own: Any, scaled: Any, targets: Any, fitted: Any) -> Any:
-    return np.ravel(own.linear_loss(_with_leading_ones(scaled), targets, fitted[:, None], 0.0)[1])
+    return flat(own.linear_loss(with_ones(scaled), targets, fitted[:, None], 0.0)[1])
 
 
 def solve(own: Any, scaled: Any, targets: Any) -> Any:
-    return np.ravel(own.normal_equation(_with_leading_ones(scaled), targets, 0.0))
+    return flat(own.normal_equation(with_ones(scaled), targets, 0.0))
 
 
 def forecast(own: Any, rows: Any, fitted: Any, centre: Any, spread: Any) -> Any:
-    return np.ravel(own.predict(rows, fitted[:, None], centre, spread, 1))
+    return flat(own.predict(rows, fitted[:, None], centre, spread, 1))
 
 
 def split(own: Any, count: int, folds: int, seed: int) -> Any:
-    return [tuple(map(np.ravel, pair)) for pair in own.k_fold(np.arange(count), folds, seed)]
-
-
-def _with_leading_ones(scaled: Any) -> Any:
-    return np.insert(scaled, 0, 1.0, axis=1)
+    return [tuple(map(flat, pair)) for pair in own.k_fold(np.arange(count), folds, seed)]

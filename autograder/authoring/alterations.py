@@ -21,15 +21,16 @@ HINTS = {
     "argument-altered": "Follow that argument through your code. What happens to it on the way?",
     "arguments-swapped": "Check the role of each against the docstring.",
 }
-ROWS = {
-    "when the first row is left out": lambda m: slice(1, None),
-    "when the last row is left out": lambda m: slice(-1),
-    "for the first row alone": lambda m: slice(1),
-    "for the last row alone": lambda m: slice(-1, None),
-    "for the first half of the rows": lambda m: slice(m // 2),
-    "for the second half of the rows": lambda m: slice(m // 2, None),
-    "for every second row": lambda m: slice(None, None, 2),
-    "for the first d rows, where d is the number of columns": None,
+# The rows that are kept, out of m rows and d columns.
+ROWS: dict[str, Callable[[int, int], slice]] = {
+    "when the first row is left out": lambda m, d: slice(1, None),
+    "when the last row is left out": lambda m, d: slice(-1),
+    "for the first row alone": lambda m, d: slice(1),
+    "for the last row alone": lambda m, d: slice(-1, None),
+    "for the first half of the rows": lambda m, d: slice(m // 2),
+    "for the second half of the rows": lambda m, d: slice(m // 2, None),
+    "for every second row": lambda m, d: slice(None, None, 2),
+    "for the first d rows, where d is the number of columns": lambda m, d: slice(d),
 }
 ANY_NUMBERS: dict[str, Change] = {
     "is zero": lambda v, q: 0 * v,
@@ -52,7 +53,9 @@ REAL_NUMBERS: dict[str, Change] = {
 RATES: dict[str, Change] = {
     "is ten times as large": lambda v, q: v * 10,
     "is a tenth as large": lambda v, q: v / 10,
-    **{f"is {fixed}": lambda v, q, fixed=fixed: fixed for fixed in (0.1, 0.01, 0.001)},
+    "is 0.1": lambda v, q: 0.1,
+    "is 0.01": lambda v, q: 0.01,
+    "is 0.001": lambda v, q: 0.001,
 }
 COUNTS: dict[str, Change] = {
     "is one more": lambda v, q: v + 1,
@@ -69,11 +72,16 @@ ARRAYS: dict[str, Change] = {
     "is replaced by its first entry": lambda v, q: 0 * v + v[0],
     "is replaced by its last entry": lambda v, q: 0 * v + v[-1],
 }
-COLUMNS: dict[str, Callable[[Any], Any]] = {
-    "without its first column": lambda at: at > 0,
-    "without its last column": lambda at: at < at[-1],
-    "with only its first column": lambda at: at == 0,
-    "with only its last column": lambda at: at == at[-1],
+COLUMNS: dict[str, Change] = {
+    "without its first column": lambda v, q: v * (np.arange(v.shape[1]) > 0),
+    "without its last column": lambda v, q: v * (np.arange(v.shape[1]) < v.shape[1] - 1),
+    "with only its first column": lambda v, q: v * (np.arange(v.shape[1]) == 0),
+    "with only its last column": lambda v, q: v * (np.arange(v.shape[1]) == v.shape[1] - 1),
+}
+CHANGES: dict[type, Sequence[dict[str, Change]]] = {
+    int: (ANY_NUMBERS, COUNTS),
+    float: (ANY_NUMBERS, REAL_NUMBERS, RATES),
+    np.ndarray: (ANY_NUMBERS, REAL_NUMBERS, ARRAYS),
 }
 
 
@@ -104,26 +112,20 @@ def _is_table(value: Any) -> bool:
 
 
 def _changes(label: str, value: Any) -> Iterator[tuple[Finding, Change]]:
-    kinds: dict[type, Sequence[dict[str, Change]]] = {
-        int: (ANY_NUMBERS, COUNTS),
-        float: (ANY_NUMBERS, REAL_NUMBERS, RATES),
-        np.ndarray: (ANY_NUMBERS, REAL_NUMBERS, ARRAYS),
-    }
-    for group in kinds.get(type(value), ()):
+    for group in CHANGES.get(type(value), ()):
         for predicate, change in group.items():
             id = "argument-ignored" if predicate == "is zero" else "argument-altered"
             yield _finding(id, f"when {label} {predicate}"), change
     if _is_table(value) and value.shape[1] > 1:
-        for clause, keep in COLUMNS.items():
-            finding = _finding("columns-left-out", f"for {label} {clause}")
-            yield finding, lambda v, q, keep=keep: v * keep(np.arange(v.shape[1]))  # type: ignore[misc]
+        for clause, change in COLUMNS.items():
+            yield _finding("columns-left-out", f"for {label} {clause}"), change
 
 
-def _on_rows(exercise: Exercise, rows: Callable[[int], slice] | None) -> Callable[[Args], Args]:
+def _on_rows(exercise: Exercise, rows: Callable[[int, int], slice]) -> Callable[[Args], Args]:
     def alter(args: Args) -> Args:
         sizes = quantities(exercise, args)
         m = int(sizes["m"])
-        kept = rows(m) if rows else slice(int(sizes["d"]))
+        kept = rows(m, int(sizes["d"]))
         return tuple(v[kept] if isinstance(v, np.ndarray) and len(v) == m else v for v in args)
 
     return alter

@@ -16,9 +16,22 @@ from autograder.judging.contract import (
 )
 
 __all__ = [
-    "Array", "Case", "Draw", "Exercise", "alternative", "column", "convention", "dictionary",
-    "hidden", "mistake", "number", "series", "table", "visible",
-]  # fmt: skip
+    "Array",
+    "Case",
+    "Draw",
+    "Exercise",
+    "alternative",
+    "column",
+    "convention",
+    "dictionary",
+    "hidden",
+    "mistake",
+    "number",
+    "same_mistake_as",
+    "series",
+    "table",
+    "visible",
+]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -47,7 +60,7 @@ class Tag:
     edge: bool = False
 
     def __call__(self, function: Function) -> Function:
-        function.tag = self  # type: ignore[attr-defined]
+        vars(function)["tag"] = self
         return function
 
 
@@ -68,6 +81,17 @@ def mistake(exercise: str, id: str) -> Tag:
     Without a docstring, it is a test that the engine or a rule names it by `id` unaided.
     """
     return Tag("mistake", exercise, id)
+
+
+def same_mistake_as(first: Any) -> Callable[[Function], Function]:
+    """Marks another wrong implementation that has the id and the explanation of `first`."""
+
+    def mark(function: Function) -> Function:
+        tag: Tag = first.tag
+        function.__doc__ = first.__doc__
+        return tag(function)
+
+    return mark
 
 
 def alternative(exercise: str) -> Tag:

@@ -1,23 +1,20 @@
 """Generating the folder that learners get, from an assignment's source."""
 
-import hashlib
 import json
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from autograder.authoring import lesson
+from autograder.authoring.manifest import digest, edited_files, read_manifest, write_manifest
 from autograder.authoring.notebooks import dump_notebook, to_notebook
+from autograder.authoring.project import Project
+from autograder.authoring.source import Source
 from autograder.base.errors import KitError
 from autograder.base.files import write_atomically
 from autograder.judging.key_file import KEY_FILE, RULES_FILE, dump_key
+from autograder.running.reading.submission import read
 
-if TYPE_CHECKING:
-    from autograder.authoring.project import Project
-    from autograder.authoring.source import Source
-
-# What was last generated, by which an edited file is told from an outdated one.
-MANIFEST = ".generated.json"
 PUBLIC = (RULES_FILE, "pipeline.py", "data/**/*")
 TEST_FILE = '''"""Run `pytest` in this folder to check your work. There is nothing to edit here."""
 
@@ -30,11 +27,11 @@ def test_{name}():
 """
 
 
-def generate(project: "Project", name: str) -> dict[str, bytes]:
+def generate(project: Project, name: str) -> dict[str, bytes]:
     source, stem = project.source(name), lesson.stem(name)
     names = list(source.reference)
     script = _stub_script(source)
-    project.record(name, seed=0)  # A fault in a hidden check should show now, not on grading day.
+    project.hidden_key(name, seed=0)  # A faulty hidden check should show now, not on grading day.
     texts = {
         f"{stem}.py": script,
         f"{stem}.ipynb": dump_notebook(to_notebook(script, names)),
@@ -49,14 +46,12 @@ def generate(project: "Project", name: str) -> dict[str, bytes]:
     }
 
 
-def _stub_script(source: "Source") -> str:
+def _stub_script(source: Source) -> str:
     if line := lesson.unpaired_marker(source.lesson):
         fix = "pair `### BEGIN SOLUTION` with `### END SOLUTION`, each alone on its line"
         raise source.fault(f"lesson.py, line {line}", fix)
     if f'\nASSIGNMENT = "{source.name}"' not in source.lesson:
         raise source.fault("lesson.py", f'put ASSIGNMENT = "{source.name}" in the first code cell')
-    from autograder.running.reading.submission import read
-
     script = lesson.stubbed(source.lesson)
     definitions = read({"lesson.py": script.encode()}, list(source.reference))[0].definitions
     for name, definition in definitions.items():
@@ -72,52 +67,29 @@ def _stub_script(source: "Source") -> str:
 def outdated(folder: Path, files: dict[str, bytes]) -> list[str]:
     """The files that a build would write or remove."""
     stale = [name for name, data in files.items() if not _current(folder / name, data)]
-    return stale + [name for name in _manifest(folder) if name not in files]
+    return stale + [name for name in read_manifest(folder) if name not in files]
 
 
-def build(project: "Project", name: str) -> list[str]:
+def build(project: Project, name: str) -> list[str]:
     """Returns the names of the files that changed."""
     folder, files = project.home(name) / "assignments" / name, generate(project, name)
-    changed, before = outdated(folder, files), _manifest(folder)
-    for file in changed:
-        path = folder / file
-        if file != KEY_FILE and path.exists() and _digest(path.read_bytes()) != before.get(file):
-            raise KitError(f"{path} has been edited. Move it somewhere safe, then build again.")
+    changed = outdated(folder, files)
+    if edited := edited_files(folder, changed):
+        raise KitError(f"{edited[0]} has been edited. Move it somewhere safe, then build again.")
     for file in changed:
         if file in files:
             write_atomically(folder / file, files[file])
         else:
             (folder / file).unlink(missing_ok=True)
-    digests = {file: _digest((folder / file).read_bytes()) for file in files}
-    write_atomically(folder / MANIFEST, json.dumps(digests, indent=1) + "\n")
+    write_manifest(folder, files)
     return changed
-
-
-def pristine_files(folder: Path) -> dict[str, bytes]:
-    """The generated files and nothing else. An edited stub might hold an answer."""
-    files = {MANIFEST: (folder / MANIFEST).read_bytes()}
-    for name, digest in _manifest(folder).items():
-        files[name] = (folder / name).read_bytes()
-        if name != KEY_FILE and _digest(files[name]) != digest:
-            fix = "Move it somewhere safe, then restore it with git or `autograder build`."
-            raise KitError(f"{folder / name} has been edited, so it is not handed out. {fix}")
-    return files
-
-
-def _manifest(folder: Path) -> dict[str, str]:
-    path = folder / MANIFEST
-    return json.loads(path.read_bytes()) if path.exists() else {}
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _current(path: Path, data: bytes) -> bool:
     if not path.exists():
         return False
     saved = path.read_bytes()
-    if _digest(saved) == _digest(data):
+    if digest(saved) == digest(data):
         return True
     try:
         return path.name == KEY_FILE and _alike(json.loads(saved), json.loads(data))

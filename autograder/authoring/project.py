@@ -5,15 +5,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from autograder.authoring.manifest import pristine_files
 from autograder.authoring.settings import SETTINGS_FILE, Settings, read_settings
 from autograder.base import content
 from autograder.base.errors import KitError
 from autograder.judging.key import Key
 from autograder.judging.key_file import KEY_FILE, dump_key, load_key
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Loading sources is slow to import, and many commands never do it.
     from autograder.authoring.source import Source
 
+LESSONS = "solutions/*/lesson.py"
 FULL_KIT_NEEDED = "This needs the full kit. The student's installation has no solutions."
 
 
@@ -30,7 +32,7 @@ class Project:
         homes = {
             path.parent.name: home
             for home in (self.root, content.ROOT)
-            for pattern in (f"assignments/*/{KEY_FILE}", "solutions/*/lesson.py")
+            for pattern in (f"assignments/*/{KEY_FILE}", LESSONS)
             for path in home.glob(pattern)
         }
         return dict(sorted(homes.items()))
@@ -40,10 +42,8 @@ class Project:
 
     def own_names(self) -> list[str]:
         """The assignments whose source is in this project's folder."""
-        own = sorted(path.parent.name for path in self.root.glob("solutions/*/exercises.py"))
-        own = sorted(
-            {*own, *(path.parent.name for path in self.root.glob("solutions/*/lesson.py"))}
-        )
+        files = [*self.root.glob("solutions/*/exercises.py"), *self.root.glob(LESSONS)]
+        own = sorted({path.parent.name for path in files})
         for name in own:
             if name not in self._homes:
                 raise KitError(f"{self.root / 'solutions' / name / 'lesson.py'} is missing.")
@@ -68,8 +68,6 @@ class Project:
 
     def handout_files(self, name: str) -> dict[str, bytes]:
         """What to give learners: never a stub that someone has filled in, and today's settings."""
-        from autograder.authoring.build import pristine_files
-
         files = pristine_files(self.handout(name))
         if name in self._settings:
             files[KEY_FILE] = dump_key(self.visible_key(name)).encode()

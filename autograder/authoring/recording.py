@@ -28,7 +28,7 @@ from autograder.judging.outputs import unpack
 DISTURBANCES = (1, 2, 3, 4)
 
 
-def record(source: Source, settings: Settings, seed: int | None = None) -> Key:
+def record(source: Source, settings: Settings, seed: int | None) -> Key:
     """The visible key or, given a seed, the hidden one."""
     if unknown := settings.points.keys() - source.reference.keys():
         raise KitError(f"{SETTINGS_FILE}: {source.name} has no function called {min(unknown)}.")
@@ -92,10 +92,7 @@ class Recorder:
         labels = [output.label for output in self.exercise.returns]
         if unknown := {*case.truth, *case.ungraded} - set(labels):
             raise self.source.fault("checks.py", f"in {check}, {min(unknown)} is not in {labels}")
-        disturbed = [
-            self._try(function, _mapped(case.args, lambda a, at=at: disturb(a, at, self.tolerance)))  # type: ignore[misc]
-            for at in DISTURBANCES
-        ]
+        disturbed = [self._try(function, self._disturbed(case.args, at)) for at in DISTURBANCES]
         values, allowed = {}, {}
         for label in labels:
             if label not in returned or not np.isfinite(returned[label]).all():
@@ -110,6 +107,9 @@ class Recorder:
             allowed[label] = allowance(value, nearby, self.tolerance)
             values[label] = np.reshape(case.truth.get(label, value), value.shape).astype(float)
         return Expectation(values, allowed)
+
+    def _disturbed(self, args: Args, direction: int) -> Args:
+        return tuple(_mapped(args, lambda array: disturb(array, direction, self.tolerance)))
 
     def _run(self, function: Function, args: Args) -> Values:
         with warnings.catch_warnings(action="ignore"):

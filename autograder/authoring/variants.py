@@ -5,6 +5,7 @@ import inspect
 import re
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -46,11 +47,15 @@ def _function_lines(script: str) -> dict[str, slice]:
 
 @cache
 def _as_learner_code(module: ModuleType) -> str:
-    """Without the tags, the explanations, and the import of what the script already defines."""
-    tree = ast.parse(inspect.getsource(module))
-    tree.body = [node for node in tree.body if not getattr(node, "level", 0)]
-    for node in tree.body:
+    """Without the tags and the explanations, and with helpers in place of their imports."""
+    parts = []
+    for node in ast.parse(inspect.getsource(module)).body:
         if isinstance(node, ast.FunctionDef) and hasattr(vars(module)[node.name], "tag"):
             node.decorator_list = node.decorator_list[1:]
             node.body = node.body[1:] if ast.get_docstring(node) else node.body
-    return ast.unparse(tree)
+        if not (isinstance(node, ast.ImportFrom) and node.level):
+            parts.append(ast.unparse(node))
+        elif node.module and node.module != "lesson":  # The script defines the lesson's functions.
+            helpers = import_module("." * node.level + node.module, module.__package__)
+            parts.append(_as_learner_code(helpers))
+    return "\n".join(parts)

@@ -20,6 +20,8 @@ from autograder.running.local import LocalLearner
 from autograder.running.program import Program
 from autograder.running.reading.submission import read
 
+Answers = dict[Variant, LocalLearner]
+
 
 @dataclass
 class Proof:
@@ -38,25 +40,21 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
     if stale := outdated(project.home(name) / "assignments" / name, files):
         proof.problems.append(f"Out of date: {', '.join(stale)}. Run `autograder build`.")
         return proof
-    solved = source.solved_script()
-    solutions = [Variant("the solution", f, "", "", solved) for f in source.reference]
-    variants = [*solutions, *source.variants]
     proof.mistakes = sum(bool(variant.mistake) for variant in source.variants)
     proof.alternatives = len(source.variants) - proof.mistakes
     visible = project.visible_key(name)
-    learners = [LocalLearner(_program(v, source), visible.limits) for v in variants]
-    for at, seed in enumerate([None, *seeds]):
+    solved = source.solved_script()
+    solutions = [Variant("the solution", function, "", "", solved) for function in visible.names]
+    right = _answers(solutions, source, visible.limits)
+    others = _answers(source.variants, source, visible.limits)
+    for seed in (None, *seeds):
         key = visible if seed is None else project.hidden_key(name, seed)
-        found = list(_whole_lessons(key, source)) if at < 2 else []
-        for variant, learner in zip(variants, learners, strict=True):
-            # Whom a mistake is charged to does not depend on the seed.
-            judged = with_callers(variant.function, learner) if at == 1 else [variant.function]
-            hearing = Hearing(key, learner, judged)
-            verdicts = [hearing.verdict(function) for function in judged]
-            found += _faults(variant, verdicts, key)
-            _measure(proof, variant, hearing)
-            if found and variant is solutions[-1]:
-                break  # Every other variant would only repeat the solution's failure.
+        # The forms of a file, and whom a mistake is charged to, do not depend on the seed.
+        first_seed = seed in seeds[:1]
+        found = list(_whole_lessons(key, source)) if seed is None or first_seed else []
+        found += _judge_all(right, key, proof, callers=first_seed)
+        if not found:  # Or every other variant would only repeat the solution's failure.
+            found += _judge_all(others, key, proof, callers=first_seed)
         where = "Visible checks" if seed is None else f"Seed {seed}"
         proof.problems += [f"{where}: {problem}" for problem in found]
     return proof
@@ -71,9 +69,21 @@ def with_callers(function: str, learner: LocalLearner) -> list[str]:
     return reached
 
 
-def _program(variant: Variant, source: Source) -> Program:
-    files = {"answer.py": variant.script.encode()}
-    return read(files, list(source.reference), given=source.data)[0]
+def _answers(variants: Sequence[Variant], source: Source, limits: Limits) -> Answers:
+    answers = {}
+    for variant in variants:
+        files = {"answer.py": variant.script.encode()}
+        program = read(files, list(source.reference), given=source.data)[0]
+        answers[variant] = LocalLearner(program, limits)
+    return answers
+
+
+def _judge_all(answers: Answers, key: Key, proof: Proof, callers: bool) -> Iterator[str]:
+    for variant, learner in answers.items():
+        judged = with_callers(variant.function, learner) if callers else [variant.function]
+        hearing = Hearing(key, learner, judged)
+        yield from _faults(variant, [hearing.verdict(function) for function in judged], key)
+        _measure(proof, variant, hearing)
 
 
 def _in_this_process(program: Program, limits: Limits) -> AbstractContextManager[LocalLearner]:

@@ -1,7 +1,13 @@
-"""A visible key as `checks.json`: recorded numbers and texts, and no code."""
+"""A visible key as `checks.json`: recorded numbers and texts, and no code.
+
+Most of a key is what wrong code returns, and much of that repeats. So a rival's `finding` leaves
+off a hint, or a text and a hint, that it shares with the last rival of its id. Its `results` hold
+a row for each case, with an entry for each output: the numbers, RIGHT, or null if not known.
+"""
 
 import json
 import runpy
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 from functools import cache, partial
 from importlib import import_module
@@ -13,7 +19,7 @@ import numpy as np
 from autograder.base.calls import Limits, Plain
 from autograder.base.errors import KitError
 from autograder.base.results import Finding
-from autograder.judging.contract import Exercise, Output, Rule, Values
+from autograder.judging.contract import Exercise, Output, Values
 from autograder.judging.key import ExerciseKey, Expectation, Key, RecordedCase, Rival, quantities
 
 FORMAT = 1
@@ -21,6 +27,8 @@ KEY_FILE = "checks.json"
 RULES_FILE = "rules.py"  # Beside the key, where an assignment has rules of its own.
 # Altered inputs are many, and this many cases are enough to tell them apart.
 CASES_ALTERED = 5
+RIGHT = "="
+RIVAL_DIGITS = 7
 
 
 def dump_key(key: Key) -> str:
@@ -68,10 +76,8 @@ def _dump_exercise(entry: ExerciseKey) -> dict[str, Any]:
             }
             for case in entry.cases
         ],
-        "mistakes": [_dump_rival(rival, len(entry.cases)) for rival in entry.mistakes],
-        "alterations": [
-            _dump_rival(rival, min(CASES_ALTERED, len(entry.cases))) for rival in entry.alterations
-        ],
+        "mistakes": list(_dump_rivals(entry.mistakes, exercise, entry.cases)),
+        "alterations": list(_dump_rivals(entry.alterations, exercise, entry.cases[:CASES_ALTERED])),
     }
 
 
@@ -81,38 +87,61 @@ def _load_exercise(saved: dict[str, Any], folder: Path) -> ExerciseKey:
     if contract["rule"]:
         home, name = contract["rule"]
         rules = vars(import_module(home)) if home else runpy.run_path(str(folder / RULES_FILE))
-        rule: Rule = rules[name]
-        contract["rule"] = rule
+        contract["rule"] = rules[name]
     exercise = Exercise(**contract)
-    cases = [
-        RecordedCase(
-            case["title"],
-            args := _load_plain(case["args"]),
-            quantities(exercise, args),
-            [Expectation(*map(_load_values, right)) for right in case["conventions"]],
-            case["edge"],
-        )
-        for case in saved["cases"]
-    ]
-    mistakes, alterations = (
-        [_load_rival(rival) for rival in saved[kind]] for kind in ("mistakes", "alterations")
-    )
+    cases = [_load_case(case, exercise) for case in saved["cases"]]
+    mistakes = list(_load_rivals(saved["mistakes"], exercise, cases))
+    alterations = list(_load_rivals(saved["alterations"], exercise, cases))
     return ExerciseKey(exercise, cases, mistakes, alterations)
 
 
-def _dump_rival(rival: Rival, cases: int) -> dict[str, Any]:
+def _load_case(saved: dict[str, Any], exercise: Exercise) -> RecordedCase:
+    args = _load_plain(saved["args"])
+    conventions = [Expectation(*map(_load_values, right)) for right in saved["conventions"]]
+    sizes = quantities(exercise, args)
+    return RecordedCase(saved["title"], args, sizes, conventions, saved["edge"])
+
+
+def _dump_rivals(
+    rivals: Sequence[Rival], exercise: Exercise, cases: Sequence[RecordedCase]
+) -> Iterator[dict[str, Any]]:
+    labels = [output.label for output in exercise.returns]
+    rights = [_dump_values(case.conventions[0].values, RIVAL_DIGITS) for case in cases]
+    latest: dict[str, list[str]] = {}
+    for rival in rivals:
+        id, wording = rival.finding.id, [rival.finding.text, rival.finding.hint]
+        earlier, latest[id] = latest.get(id, []), wording
+        shared_from = next(at for at in range(3) if wording[at:] == earlier[at:])
+        rows = []
+        for index, right in enumerate(rights):
+            values = _dump_values(rival.results(index), RIVAL_DIGITS)
+            values |= {label: RIGHT for label in right if values.get(label) == right[label]}
+            rows.append([values.get(label) for label in labels])
+        yield {"finding": [id, *wording[:shared_from]], "results": rows}
+
+
+def _load_rivals(
+    saved: list[dict[str, Any]], exercise: Exercise, cases: Sequence[RecordedCase]
+) -> Iterator[Rival]:
+    latest: dict[str, list[str]] = {}
+    for rival in saved:
+        id, *wording = rival["finding"]
+        text, hint = latest[id] = wording + latest.get(id, [])[len(wording) :]
+        results = partial(_results_at, rival["results"], exercise, cases)
+        yield Rival(Finding(id, text, hint), cache(results))
+
+
+def _results_at(
+    rows: list[list[Any]], exercise: Exercise, cases: Sequence[RecordedCase], index: int
+) -> Values:
+    if index >= len(rows):
+        return {}
+    right = cases[index].conventions[0].values
     return {
-        "finding": [rival.finding.id, rival.finding.text, rival.finding.hint],
-        "results": [_dump_values(rival.results(index), 7) for index in range(cases)],
+        output.label: right[output.label] if saved == RIGHT else np.array(saved, dtype=float)
+        for output, saved in zip(exercise.returns, rows[index], strict=True)
+        if saved is not None
     }
-
-
-def _load_rival(saved: dict[str, Any]) -> Rival:
-    return Rival(Finding(*saved["finding"]), cache(partial(_results_at, saved["results"])))
-
-
-def _results_at(results: list[dict[str, Any]], index: int) -> Values:
-    return _load_values(results[index]) if index < len(results) else {}
 
 
 def _dump_values(values: Values, digits: int) -> dict[str, Any]:

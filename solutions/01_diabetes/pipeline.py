@@ -7,34 +7,32 @@ from typing import Any
 
 import numpy as np
 
+from autograder.authoring.chaining import flat
+
 USES = ("initialize_params", "linear_loss", "train", "predict", "standardize", "k_fold")
 LOSS_PER_MSE = 1.0
 
 
 def scale(own: Any, rows: Any) -> Any:
     scaled, centre, spread = own.standardize(rows)
-    return scaled, _flat(centre), _flat(spread)
+    return scaled, flat(centre), flat(spread)
 
 
 def descend(own: Any, scaled: Any, targets: Any, rate: float, steps: int) -> Any:
     losses, _, learned, _ = own.train(scaled, targets, rate, steps)
-    return np.append(_flat(learned["b"]), _flat(learned["w"])), _flat(losses)
+    return np.append(flat(learned["b"]), flat(learned["w"])), flat(losses)
 
 
 def steepness(own: Any, scaled: Any, targets: Any, fitted: Any) -> Any:
     _, _, along_weights, along_bias = own.linear_loss(scaled, targets, fitted[1:, None], fitted[0])
-    return np.append(_flat(along_bias), _flat(along_weights))
+    return np.append(flat(along_bias), flat(along_weights))
 
 
 def forecast(own: Any, rows: Any, fitted: Any, centre: Any, spread: Any) -> Any:
-    return _flat(own.predict((rows - centre) / spread, {"w": fitted[1:, None], "b": fitted[0]}))
+    return flat(own.predict((rows - centre) / spread, {"w": fitted[1:, None], "b": fitted[0]}))
 
 
 def split(own: Any, count: int, folds: int, seed: int) -> Any:
     # k_fold deals out rows, so it is given a table whose one column is the row number.
     pairs = own.k_fold(np.arange(float(count))[:, None], folds, True, seed)
-    return [(_flat(kept), _flat(left_out)) for kept, left_out in pairs]
-
-
-def _flat(values: Any) -> Any:
-    return np.ravel(list(values) if hasattr(values, "__next__") else values)
+    return [(flat(kept), flat(left_out)) for kept, left_out in pairs]

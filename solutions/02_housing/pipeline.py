@@ -5,45 +5,42 @@
 
 from typing import Any
 
-import numpy as np
+from autograder.authoring.chaining import flat, with_ones
 
 USES = (
-    "standardize", "initialize_params", "linear_loss", "train", "normal_equation", "predict",
+    "standardize",
+    "initialize_params",
+    "linear_loss",
+    "train",
+    "normal_equation",
+    "predict",
     "k_fold",
-)  # fmt: skip
+)
 LOSS_PER_MSE = 0.5
 
 
 def scale(own: Any, rows: Any) -> Any:
     scaled, centre, spread = own.standardize(rows)
-    return scaled, _flat(centre), _flat(spread)
+    return scaled, flat(centre), flat(spread)
 
 
 def descend(own: Any, scaled: Any, targets: Any, rate: float, steps: int) -> Any:
-    fitted, costs = own.train(_with_leading_ones(scaled), targets, rate, steps)
-    return _flat(fitted), _flat(costs)
+    fitted, costs = own.train(with_ones(scaled), targets, rate, steps)
+    return flat(fitted), flat(costs)
 
 
 def steepness(own: Any, scaled: Any, targets: Any, fitted: Any) -> Any:
-    _, gradient = own.linear_loss(_with_leading_ones(scaled), targets, fitted[:, None])
-    return _flat(gradient)
+    _, gradient = own.linear_loss(with_ones(scaled), targets, fitted[:, None])
+    return flat(gradient)
 
 
 def solve(own: Any, scaled: Any, targets: Any) -> Any:
-    return _flat(own.normal_equation(_with_leading_ones(scaled), targets))
+    return flat(own.normal_equation(with_ones(scaled), targets))
 
 
 def forecast(own: Any, rows: Any, fitted: Any, centre: Any, spread: Any) -> Any:
-    return _flat(own.predict(rows, fitted[:, None], centre, spread))
+    return flat(own.predict(rows, fitted[:, None], centre, spread))
 
 
 def split(own: Any, count: int, folds: int, seed: int) -> Any:
-    return [(_flat(kept), _flat(left_out)) for kept, left_out in own.k_fold(count, folds, seed)]
-
-
-def _with_leading_ones(scaled: Any) -> Any:
-    return np.insert(scaled, 0, 1.0, axis=1)
-
-
-def _flat(values: Any) -> Any:
-    return np.ravel(list(values) if hasattr(values, "__next__") else values)
+    return [(flat(kept), flat(left_out)) for kept, left_out in own.k_fold(count, folds, seed)]

@@ -7,7 +7,8 @@ from itertools import product
 import numpy as np
 
 from autograder.authoring.api import Array, Case, Draw
-from solutions.shared.regression import stable_rate, with_ones
+from autograder.authoring.chaining import with_ones
+from solutions.shared.regression import stable_rate
 
 # The reference, to keep cases away from its thresholds. By name, because it has no annotations.
 lesson = import_module(".lesson", __package__)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from autograder.authoring.api import Array, Case, Draw
-from solutions.shared.regression import stable_rate, with_ones
+from autograder.authoring.chaining import with_ones
+from solutions.shared.regression import stable_rate
 
 
 def earlier_statistics(draw: Draw, d: int) -> tuple[Array, Array]:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.authoring.api import Case, Draw
-from solutions.shared.regression import stable_rate, with_ones
+from autograder.authoring.chaining import with_ones
+from solutions.shared.regression import stable_rate
 
 Array = NDArray[Any]
 # Clipping shows only on large numbers, and rounding only on small ones.

@@ -21,10 +21,6 @@ def problem(draw: Draw, m: int, d: int) -> tuple[Array, Array]:
     return X, draw.targets(X)
 
 
-def with_ones(X: Array) -> Array:
-    return np.hstack([np.ones((len(X), 1), dtype=X.dtype), X])
-
-
 def stable_rate(draw: Draw, curvature: Array, fraction: float = 0.4) -> float:
     """A learning rate, as a fraction of the one that settles the steepest direction in one step."""
     rate = fraction * draw.random.uniform(0.85, 1.0) / np.linalg.eigvalsh(curvature)[-1]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from string import Template
 
-from autograder.authoring.build import MANIFEST
+from autograder.authoring.manifest import MANIFEST
 from autograder.authoring.notebooks import dump_notebook
 from autograder.authoring.project import Project
 from autograder.authoring.settings import SETTINGS_FILE

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.authoring.api import Case, Draw, hidden, visible
+from autograder.authoring.chaining import with_ones
 from solutions.shared.oddities import many_rows, whole_numbers
-from solutions.shared.regression import with_ones
 
 from ..inputs import (
     descent_case,

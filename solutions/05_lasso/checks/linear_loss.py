@@ -3,7 +3,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.authoring.api import Case, Draw, hidden, visible
-from solutions.shared.regression import SIZES, with_ones
+from autograder.authoring.chaining import with_ones
+from solutions.shared.regression import SIZES
 
 from ..inputs import (
     HUGE,

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.authoring.api import Case, Draw, hidden, visible
-from solutions.shared.regression import with_ones
+from autograder.authoring.chaining import with_ones
 
 from ..inputs import (
     HUGE,
