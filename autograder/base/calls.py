@@ -2,12 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Protocol
 
 # None, bool, int, float, str, Opaque, an array of bool, int64 or float64,
 # or a list, tuple or str-keyed dict of these.
 Plain = Any
 StandIns = Mapping[str, Callable[..., Any]]
+
+
+def count_cells(value: Plain) -> int:
+    if isinstance(value, dict):
+        return sum(map(count_cells, value.values()))
+    if isinstance(value, list | tuple):
+        return sum(map(count_cells, value))
+    return getattr(value, "size", 1)
 
 
 @dataclass(frozen=True)
@@ -55,12 +64,16 @@ class Accident:
     place: Place
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Call:
     function: str
     args: tuple[Plain, ...]
     secret: bool = False  # Hidden inputs: whatever sees them must not answer a later open call.
     trace: bool = False  # Look for accidents, which is slow.
+
+    @cached_property
+    def cells(self) -> int:
+        return count_cells(self.args)
 
 
 @dataclass(frozen=True)
@@ -70,6 +83,7 @@ class Outcome:
     changed: tuple[int, ...] = ()  # Positions of the arguments that the call wrote into.
     accidents: tuple[Accident, ...] = ()
     printed: str = ""
+    digest: bytes = b""  # If not empty, it is shared only by outcomes that are exactly alike.
 
 
 @dataclass(frozen=True)

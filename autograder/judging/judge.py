@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from itertools import islice
 
 import numpy as np
@@ -33,7 +34,6 @@ class Hearing:
     def __init__(self, key: Key, learner: Learner, wanted: Sequence[str]) -> None:
         self.key, self.learner = key, learner
         self._verdicts: dict[str, FunctionResult] = {}
-        self._evidence: dict[str, Evidence] = {}
         self._under_way: set[str] = set()
         self._sound: set[str] = set()  # Right with nothing but the learner's own code.
         self._outcomes = self._call([name for name in wanted if not self._on_sight(name)], {})
@@ -47,10 +47,12 @@ class Hearing:
 
     def evidence(self, name: str) -> Evidence:
         """What the function does with the learner's own helpers."""
-        if name not in self._evidence:
-            outcomes = self._outcomes.get(name) or self._call([name], {})[name]
-            self._evidence[name] = self._weigh(name, outcomes)
-        return self._evidence[name]
+        return self._weigh(name, self._own_outcomes(name))
+
+    def _own_outcomes(self, name: str) -> list[Outcome]:
+        if name not in self._outcomes:
+            self._outcomes |= self._call([name], {})
+        return self._outcomes[name]
 
     def _blank(self, name: str) -> FunctionResult:
         definition = self.learner.definitions[name]
@@ -73,19 +75,19 @@ class Hearing:
         return None
 
     def _by_running(self, name: str) -> FunctionResult:
-        evidence, blank = self.evidence(name), self._blank(name)
+        evidence, blank = self._faults(name, self._own_outcomes(name)), self._blank(name)
         stand_ins: StandIns = {}
-        if not evidence.failing:
+        if evidence is None:
             self._sound.add(name)
         elif unsound := self._unsound_helpers(name):
             if not self.key.stand_ins:
                 return replace(blank, status="blocked", summary=self._blocked_by(name, unsound))
             offered = {helper: self.key.stand_ins[helper] for helper in unsound}
-            retried = self._weigh(name, self._call([name], offered)[name])
-            if retried.credit >= evidence.credit:
+            retried = self._faults(name, self._call([name], offered)[name])
+            if retried is None or retried.credit >= evidence.credit:
                 evidence, stand_ins = retried, offered
         helped = f" It was run with a correct {listing(stand_ins)}." if stand_ins else ""
-        if not evidence.failing:
+        if evidence is None:
             summary = f"`{name}` is right.{helped}"
             return replace(blank, status="passed", score=blank.max_score, summary=summary)
         trace = partial(self._trace, name, stand_ins)
@@ -112,17 +114,26 @@ class Hearing:
         started = any(self._verdicts[helper].status != "not_attempted" for helper in helpers)
         return f"{'Fix' if started else 'Write'} {listing(helpers)} first: `{name}` depends on it."
 
+    def _faults(self, name: str, outcomes: Sequence[Outcome]) -> Evidence | None:
+        """The evidence against a function, if there is any."""
+        accepted, digests = self.key.exercises[name].accepted, [o.digest for o in outcomes]
+        whole = sha256(b"".join(digests)).digest()
+        if whole in accepted:
+            return None
+        evidence = self._weigh(name, outcomes)
+        if evidence.failing:
+            return evidence
+        if all(digests):
+            accepted.add(whole)
+        return None
+
     def _weigh(self, name: str, outcomes: Sequence[Outcome]) -> Evidence:
         with np.errstate(all="ignore"):
             return Evidence(self.key.exercises[name], outcomes)
 
     def _call(self, names: Iterable[str], stand_ins: StandIns) -> dict[str, list[Outcome]]:
         outcomes: dict[str, list[Outcome]] = {name: [] for name in names}
-        calls = [
-            Call(name, case.args, case.secret)
-            for name in outcomes
-            for case in self.key.exercises[name].cases
-        ]
+        calls = [call for name in outcomes for call in self.key.exercises[name].calls]
         # Open calls go first, so that one child can answer them all.
         calls.sort(key=lambda call: call.secret)
         answers = self.learner.run(calls, stand_ins) if calls else []

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.base.calls import Limits, Plain
+from autograder.base.calls import Call, Limits, Plain
 from autograder.base.results import Finding, tidy
 from autograder.judging.contract import Exercise, Values
 
@@ -42,6 +42,12 @@ class ExerciseKey:
     cases: Sequence[RecordedCase]
     mistakes: Sequence[Rival] = ()
     alterations: Sequence[Rival] = ()
+    # Digests of whole sets of outcomes that were found right, which need no second look.
+    accepted: set[bytes] = field(default_factory=set, init=False)
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [Call(self.exercise.name, case.args, case.secret) for case in self.cases]
 
     @property
     def hints(self) -> Sequence[str]:

@@ -13,10 +13,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from autograder.base.calls import Accident, Call, Failure, Limits, Outcome, Plain, StandIns
+from autograder.base.calls import (
+    Accident,
+    Call,
+    Failure,
+    Limits,
+    Outcome,
+    Plain,
+    StandIns,
+    count_cells,
+)
 from autograder.running.console import Console
 from autograder.running.failures import LIMITS, Stop, explain
-from autograder.running.plain import MAX_CELLS, count_cells, identical, to_plain
+from autograder.running.plain import MAX_CELLS, identical, to_plain
 from autograder.running.shared_state import SharedState, put_back
 
 if TYPE_CHECKING:
@@ -124,7 +133,7 @@ class Stopped:
 
 def allowed_cells(call: Call) -> int:
     """Room for a result, which grows with the data so that folds of a large table fit."""
-    return MAX_CELLS + 32 * count_cells(call.args)
+    return MAX_CELLS + 32 * call.cells
 
 
 def _copy(value: Plain) -> Plain:

@@ -29,14 +29,6 @@ def to_plain(value: object, cells: int = MAX_CELLS) -> Plain:
     return _Snapshot(cells).take(value, MAX_DEPTH)
 
 
-def count_cells(value: Plain) -> int:
-    if isinstance(value, np.ndarray):
-        return value.size
-    if isinstance(value, dict):
-        return sum(map(count_cells, value.values()))
-    return sum(map(count_cells, value)) if isinstance(value, list | tuple) else 1
-
-
 def identical(one: Plain, other: Plain) -> bool:
     """Whether two plain values have the same structure and content. NaN equals NaN."""
     if type(one) is not type(other):

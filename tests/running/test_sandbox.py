@@ -53,7 +53,7 @@ def test_secret_calls_are_not_sent_ahead(run_confined):
 
 
 def test_a_forged_outcome_does_not_cost_the_next_function(run_confined):
-    frame = "wire.frame(wire.encode(('outcome', 0, True, 'forged', None, (), (), '')))"
+    frame = "wire.frame(bytes(4) + wire.encode(('outcome', True, 'forged', None, (), (), '')))"
     body = "from autograder.base import wire" + to_the_grader(frame)
     source = "def f():\n    " + body.replace("\n", "\n    ") + "\ndef g():\n    return 1"
     outcomes = run_confined(source, [Call("f", ()), Call("g", ())])

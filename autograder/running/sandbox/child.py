@@ -36,6 +36,7 @@ class Child:
         self._imported = imported
         self._asking = _thread.allocate_lock()
         self._calling = False
+        self._number = 0  # Of the call that is running.
 
     def serve(self, address_space: int | None) -> NoReturn:
         """`address_space` is the size of this process now, where the system can limit it."""
@@ -52,9 +53,10 @@ class Child:
         runner = Runner(code, limits, stand_ins, self.guarded, confined)
         threads = _thread._count()
         while True:
-            for index, call in self._receive():
+            for number, call in self._receive():
+                self._number = number
                 fields = messages.pack(runner.call(call))
-                self._send("outcome", index, _thread._count() <= threads, *fields)
+                self._send("outcome", _thread._count() <= threads, *fields)
 
     def find_spec(self, name: str, *_: object) -> None:
         """Python asks this before each first import."""
@@ -86,7 +88,7 @@ class Child:
         return answer
 
     def _send(self, *message: Plain) -> None:
-        self._link.sendall(wire.frame(wire.encode(message)))
+        self._link.sendall(wire.frame(messages.join(self._number, message)))
 
     def _receive(self) -> Any:
         header = self._incoming.read(wire.LENGTH.size)

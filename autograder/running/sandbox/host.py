@@ -17,6 +17,7 @@ from autograder.running.sandbox import kernel, seccomp, selftest
 from autograder.running.sandbox.confinement import spare_user
 from autograder.running.sandbox.launchers import Forker, Launcher, SandboxError, Spawner
 from autograder.running.sandbox.learner import ChildLearner
+from autograder.running.sandbox.recall import Recall
 
 if TYPE_CHECKING:
     from autograder.running.program import Code
@@ -39,6 +40,7 @@ class Sandbox:
         solutions = [content.SOLUTIONS] if content.SOLUTIONS.exists() else []
         self._private = [str(Path(path).resolve()) for path in (*solutions, *private)]
         self._launchers: dict[bool, Launcher] = {}
+        self._recall = Recall()
 
     def __enter__(self) -> Sandbox:
         self._launcher(heavy=False)
@@ -61,7 +63,9 @@ class Sandbox:
 
     @contextmanager
     def learner(self, program: Code, limits: Limits) -> Iterator[Learner]:
-        yield ChildLearner(program, limits, self._launcher, self.confinement["confined"])
+        yield ChildLearner(
+            program, limits, self._launcher, self.confinement["confined"], self._recall
+        )
 
     def _launcher(self, heavy: bool) -> Launcher:
         """Large libraries make every fork slower, so they get a second helper when needed."""

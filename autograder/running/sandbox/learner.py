@@ -11,9 +11,9 @@ from autograder.base.calls import Call, Definition, Limits, Outcome, StandIns
 from autograder.base.wire import Allowance
 from autograder.running.execution import Stopped
 from autograder.running.failures import LIMITS, named
-from autograder.running.plain import count_cells
 from autograder.running.sandbox.conversation import Conversation, ImportNeededError
 from autograder.running.sandbox.launchers import Launcher
+from autograder.running.sandbox.recall import Recall
 
 if TYPE_CHECKING:
     from autograder.running.program import Code
@@ -27,12 +27,18 @@ class ChildLearner:
     """No child outlives a `run`, so nothing passes from one batch to the next."""
 
     def __init__(
-        self, code: Code, limits: Limits, launcher: Callable[[bool], Launcher], confined: bool
+        self,
+        code: Code,
+        limits: Limits,
+        launcher: Callable[[bool], Launcher],
+        confined: bool,
+        recall: Recall,
     ) -> None:
         self._code = code
         self._limits = limits
         self._launcher = launcher
         self._confined = confined
+        self._recall = recall
         self._imports: set[str] = set()  # The heavy libraries that open calls have needed.
 
     @property
@@ -40,7 +46,7 @@ class ChildLearner:
         return self._code.definitions
 
     def run(self, calls: Sequence[Call], stand_ins: StandIns | None = None) -> list[Outcome]:
-        batch = _Batch(calls, stand_ins or {})
+        batch = _Batch(calls)
         secret_imports: set[str] = set()
         while waiting := batch.waiting():
             # Even the choice of a library could carry hidden inputs over to an open call.
@@ -48,8 +54,9 @@ class ChildLearner:
             imports = self._imports | secret_imports if secret else self._imports
             launcher = self._launcher(bool(self._imports))
             link = launcher.start(imports, keep=imports == self._imports)
-            with closing(Conversation(link, launcher, self._limits)) as child:
-                child.send((self._code, self._limits, list(batch.stand_ins), self._confined))
+            child = Conversation(link, launcher, self._limits, stand_ins or {}, self._recall)
+            with closing(child):
+                child.send_code(self._code, self._confined)
                 try:
                     self._converse(child, batch)
                 except ImportNeededError as need:
@@ -66,11 +73,11 @@ class ChildLearner:
             # Secret calls are not even sent until the open ones before them are answered.
             part = batch.next_part(secret)
             if part:
-                child.send(part)
+                child.send_calls(part)
             for index, call in part:
                 functions.add(call.function)
                 allowance = Allowance(batch.room[call.function, secret])
-                outcome = child.outcome(index, call, batch.stand_ins, allowance)
+                outcome = child.outcome(index, call, allowance)
                 kind = outcome.failure and outcome.failure.kind
                 if kind in _CONTAGIOUS and len(functions) > 1:
                     return  # It gets another try, as the first in its child.
@@ -81,12 +88,11 @@ class ChildLearner:
 
 
 class _Batch:
-    def __init__(self, calls: Sequence[Call], stand_ins: StandIns) -> None:
-        self.stand_ins = stand_ins
+    def __init__(self, calls: Sequence[Call]) -> None:
         self.outcomes: dict[int, Outcome] = {}
         self.room = {(call.function, call.secret): _RESULT_BYTES for call in calls}
         for call in calls:
-            self.room[call.function, call.secret] += 256 * count_cells(call.args)
+            self.room[call.function, call.secret] += 256 * call.cells
         self._calls = calls
         self._stopped = Stopped()
 

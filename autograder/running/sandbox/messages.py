@@ -1,17 +1,23 @@
-"""What a child tells the grader. Each message is a tuple that starts with its kind.
+"""What passes between the grader and a child.
 
-    ("ready", pid)                          before it holds anything of a student's
-    ("outcome", index, reusable, *fields)   the end of one call
-    ("ask", name, args, keywords)           a call to a stand-in
-    ("import", name)                        it needs one of the HEAVY libraries
+A child's frame is the number of the call that it is about, and then one of these:
+
+    ("ready", pid)                   before it holds anything of a student's
+    ("outcome", reusable, *fields)   the end of the call
+    ("ask", name, args, keywords)    a call to a stand-in
+    ("import", name)                 it needs one of the HEAVY libraries
 
 The grader's own messages are pickles. A child's never are, and nothing in them is trusted.
 """
 
+import io
+import pickle
 from typing import Any, get_args, get_type_hints
 
+import numpy as np
+
 from autograder.base.calls import Accident, Call, Failure, Limits, Outcome, Place, Plain
-from autograder.base.wire import WireError
+from autograder.base.wire import LENGTH, WireError, encode
 from autograder.running.console import KEPT_CHARACTERS
 from autograder.running.execution import MAX_ACCIDENTS
 from autograder.running.failures import MAX_TEXT, SENTENCES, named
@@ -26,16 +32,44 @@ _ACCIDENTS = get_args(get_type_hints(Accident)["kind"])
 _MAX_LINE = 10_000_000
 
 
+def pickled(message: object) -> bytes:
+    buffer = io.BytesIO()
+    _Pickler(buffer, pickle.HIGHEST_PROTOCOL).dump(message)
+    return buffer.getvalue()
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """numpy's own pickles are slow to load, and give each array a private copy of its type."""
+        if type(value) is np.ndarray and value.dtype.kind in "biuf" and value.flags.c_contiguous:
+            return np.ndarray, (value.shape, value.dtype.str, bytearray(value.tobytes()))
+        return NotImplemented
+
+
+def join(number: int, message: Plain) -> bytes:
+    return LENGTH.pack(number) + encode(message)
+
+
+def split(frame: bytes) -> tuple[int, bytes]:
+    """The number of the call, and the message still encoded."""
+    return int.from_bytes(frame[: LENGTH.size], "little"), frame[LENGTH.size :]
+
+
+def value_of(outcome_message: Plain) -> Plain:
+    _, _, value, *_ = outcome_message
+    return value
+
+
 def pack(outcome: Outcome) -> tuple[Plain, ...]:
     failure = outcome.failure and _pack_remark(outcome.failure)
     accidents = tuple(map(_pack_remark, outcome.accidents))
     return outcome.value, failure, outcome.changed, accidents, outcome.printed
 
 
-def unpack(fields: Plain, call: Call, limits: Limits) -> Outcome:
+def unpack(fields: Plain, call: Call, limits: Limits, digest: bytes = b"") -> Outcome:
     match fields:
         case [value, None, tuple([]), tuple([]), str("")]:  # Nearly every outcome.
-            return Outcome(value)
+            return Outcome(value, digest=digest)
         case [value, failure, tuple(changed), tuple(accidents), str(printed)] if all(
             type(at) is int and 0 <= at < len(call.args) for at in changed
         ):
@@ -45,6 +79,7 @@ def unpack(fields: Plain, call: Call, limits: Limits) -> Outcome:
                 tuple(sorted(set(changed))),
                 tuple(map(_accident, accidents[:MAX_ACCIDENTS])),
                 printed[:KEPT_CHARACTERS],
+                digest,
             )
     raise WireError("not an outcome")
 

@@ -11,6 +11,7 @@ from autograder.running.sandbox import readable
 from autograder.running.sandbox.launchers import Forker, SandboxError
 from autograder.running.sandbox.learner import ChildLearner
 from autograder.running.sandbox.probes import Probes
+from autograder.running.sandbox.recall import Recall
 
 _SAMPLED_FILES = 3
 
@@ -33,7 +34,7 @@ def prove(helper: Forker, landlock: bool) -> list[str]:
     for name, spellings in helper.greeting["spellings"].items():
         calls = _samples(Path(name)) if landlock else _shut_out(Path(name), spellings)
         attempts += [(f"read {name}", call) for call in calls]
-    learner = ChildLearner(Probes(), Limits(), lambda _: helper, confined=True)
+    learner = ChildLearner(Probes(), Limits(), lambda _: helper, confined=True, recall=Recall())
     work, *outcomes = learner.run([Call("work", ()), *(call for _, call in attempts)])
     bait.unlink()
     if work.failure:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from autograder.base.calls import Call, Limits, Plain, StandIns
+from autograder.base.calls import Call, Limits, Plain, StandIns, count_cells
 from autograder.running.execution import allowed_cells
 from autograder.running.failures import MAX_TEXT
-from autograder.running.plain import TooLargeError, count_cells, to_plain
+from autograder.running.plain import TooLargeError, to_plain
 from autograder.running.watchdog import Watchdog
 
 # Broadcasting one argument against another can take the square of this, and no more.
@@ -20,36 +20,19 @@ MAX_INTEGER = 20_000
 _MAX_RANK = 2
 
 
-class Replies:
-    """Students whose descent is right make the same few hundred requests, to the last bit."""
-
-    _MOST, _MOST_BYTES = 4096, 4096
-
-    def __init__(self) -> None:
-        self._kept: dict[tuple[Any, ...], bytes] = {}
-
-    def get(self, stand_ins: StandIns, request: bytes) -> bytes | None:
-        return self._kept.get((request, *stand_ins.items()))
-
-    def keep(self, stand_ins: StandIns, request: bytes, reply: bytes) -> None:
-        if len(self._kept) >= self._MOST:
-            self._kept.clear()
-        if len(request) + len(reply) <= self._MOST_BYTES:
-            self._kept[request, *stand_ins.items()] = reply
-
-
-REPLIES = Replies()
-
-
 class Desk:
-    """Serves the requests made during one call, until `exits` closes."""
+    """Serves the requests made during one call, until it is closed."""
 
-    def __init__(self, stand_ins: StandIns, call: Call, limits: Limits, exits: ExitStack) -> None:
+    def __init__(self, stand_ins: StandIns, call: Call, limits: Limits) -> None:
         self._stand_ins = stand_ins
         self._cells = allowed_cells(call)
         self._side = max(MAX_SIDE, _longest_side(call.args))
-        self._watchdog = exits.enter_context(Watchdog(limits))
-        exits.enter_context(warnings.catch_warnings(action="ignore"))
+        self._exits = ExitStack()
+        self._watchdog = self._exits.enter_context(Watchdog(limits))
+        self._exits.enter_context(warnings.catch_warnings(action="ignore"))
+
+    def close(self) -> None:
+        self._exits.close()
 
     def answer(self, name: str, args: Plain, keywords: Plain) -> tuple[str, Any]:
         """The name of a built-in exception and its text, or else "" and the value."""
