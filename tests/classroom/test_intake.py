@@ -122,6 +122,12 @@ def test_a_students_zip_cannot_hand_in_for_a_classmate(write):
     assert "bob.zip looks like an LMS download" in intake.attention[0]
 
 
+@pytest.mark.parametrize("inside", ["hw.py", "ann_1001_501_hw.py"])
+def test_a_zip_may_list_its_folder_as_if_it_were_a_file(tmp_path, inside):
+    (handin,) = take_in([zipped(tmp_path / "a.zip", {"lab": "", f"lab/{inside}": "a"})]).handins
+    assert b"a" in handin.load().values()
+
+
 def test_a_folder_has_one_student_for_each_name(write):
     files = {
         "ann.py": "a",

@@ -34,6 +34,10 @@ def take_in(paths: Sequence[Path], skip: Collection[Path] = ()) -> Intake:
     if not intake.handins:
         raise KitError(f"There are no submissions in {', '.join(map(str, paths))}.")
     intake.handins = sorted(_told_apart(intake), key=lambda handin: handin.student)
+    if alike := _lookalikes([handin.student for handin in intake.handins]):
+        intake.attention.append(
+            f"These names differ only in case or form, and were graded apart: {', '.join(alike)}."
+        )
     return intake
 
 
@@ -97,7 +101,8 @@ def _folder(folder: Path, skip: set[Path], intake: Intake) -> Iterator[Listing]:
 
 
 def _holds_download(folder: Path) -> bool:
-    return bool(lms.recognise([p.name for p in folder.iterdir() if not is_litter(p.name)])[0])
+    kind, _ = lms.recognise([path.name for path in folder.iterdir() if not is_litter(path.name)])
+    return bool(kind)
 
 
 def _on_disk(paths: list[Path]) -> Listing:
@@ -108,33 +113,40 @@ def _on_disk(paths: list[Path]) -> Listing:
 def _add(listing: Listing, intake: Intake) -> None:
     intake.ignored += listing.litter
     kind, labels = lms.recognise(list(listing.parts))
-    others = [name for name in listing.parts if name not in labels]
+    unlabelled = [name for name in listing.parts if name not in labels]
     if kind:
-        intake.formats += [] if kind in intake.formats else [kind]
+        if kind not in intake.formats:
+            intake.formats.append(kind)
         handins, unused = handins_of(kind, labels, listing)
         _supersede(intake, handins)
         intake.ignored += unused
-        if "index.html" in others:
-            others.remove("index.html")
-            intake.ignored.append("index.html")
+        if lms.INDEX in unlabelled:
+            unlabelled.remove(lms.INDEX)
+            intake.ignored.append(lms.INDEX)
         intake.attention += [
             f"{name} is not named as {kind} names its files, so it counts as a student of its own."
-            for name in others
+            for name in unlabelled
         ]
+    for handin in _by_file_name(unlabelled, listing):
+        intake.attention += handin.notes
+        intake.handins.append(handin)
+
+
+def _by_file_name(names: list[str], listing: Listing) -> Iterator[Handin]:
+    """Each file or folder is the student that it is named after, less any extension."""
     by_student = defaultdict(list)
-    for name in others:
+    for name in names:
         by_student[name if name in listing.folders else Path(name).stem].append(name)
-    for student, names in by_student.items():
-        parts = [listing.parts[name] for name in names]
-        notes = []
-        if len(names) > 1:
-            parts = [
-                replace(part, folder=name) if listing.holds_files(name) else part
-                for name, part in zip(names, parts, strict=True)
-            ]
-            notes.append(f"{' and '.join(names)} were taken as one student's work.")
-        intake.attention += notes
-        intake.handins.append(Handin(student, (*parts,), notes=(*notes,)))
+    for student, theirs in by_student.items():
+        if len(theirs) == 1:
+            yield Handin(student, (listing.parts[theirs[0]],))
+            continue
+        parts = tuple(
+            replace(listing.parts[name], folder=name if listing.holds_files(name) else "")
+            for name in theirs
+        )
+        note = f"{' and '.join(theirs)} were taken as one student's work."
+        yield Handin(student, parts, notes=(note,))
 
 
 def _supersede(intake: Intake, handins: list[Handin]) -> None:
@@ -172,11 +184,10 @@ def _told_apart(intake: Intake) -> list[Handin]:
             f"{len(same)} submissions are called {student}. They were graded apart, "
             f"as {', '.join(ids)}."
         )
-    counts = Counter(map(folded, distinct))
-    if alike := sorted(
-        (s for s in distinct if counts[folded(s)] > 1), key=lambda s: (folded(s), s)
-    ):
-        intake.attention.append(
-            f"These names differ only in case or form, and were graded apart: {', '.join(alike)}."
-        )
     return list(distinct.values())
+
+
+def _lookalikes(students: list[str]) -> list[str]:
+    counts = Counter(map(folded, students))
+    alike = [student for student in students if counts[folded(student)] > 1]
+    return sorted(alike, key=folded)

@@ -1,13 +1,12 @@
 """Sorting the files of an LMS download by student."""
 
-import zipfile
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.base.errors import KitError
 from autograder.classroom.intake import lms
-from autograder.classroom.intake.archives import Archive, Member, list_members
+from autograder.classroom.intake.archives import UNREADABLE, Archive, Member, list_members
 from autograder.classroom.intake.handin import Handin, Part
 from autograder.classroom.intake.listing import Listing
 from autograder.running.reading.files import is_litter
@@ -23,7 +22,7 @@ def list_download(path: Path) -> Listing | None:
     try:
         download = Archive.at(path)
         members = list_members(download)
-    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
+    except UNREADABLE:
         return None  # It is then a student's, and is reported as unreadable.
     for depth in range(_MAX_ENCLOSING_FOLDERS + 1):
         listing = _listing(download, members, depth)
@@ -45,11 +44,13 @@ def _listing(download: Archive, members: list[Member], depth: int) -> Listing:
         if unwanted := next(filter(is_litter, steps[: depth + 1]), None):
             litter.add(unwanted)
             continue
+        if len(steps) <= depth:  # An enclosing folder, which the zip lists as if it were a file.
+            continue
         top, *inner = steps[depth:]
         by_name[top].append((position, "/".join(inner) or top))
         if inner:
             folders.add(top)
-    parts = {name: Part(download.path, download, (*by_name[name],)) for name in sorted(by_name)}
+    parts = {name: Part(download.path, download, tuple(by_name[name])) for name in sorted(by_name)}
     return Listing(parts, folders, sorted(litter))
 
 
@@ -64,19 +65,23 @@ def handins_of(kind: str, labels: lms.Labels, listing: Listing) -> tuple[list[Ha
         unused += [name for name in theirs if name not in used]
         last = theirs[used[-1]]
         late = any(label.late for label in theirs.values())
-        notes += [f"{kind} marks this submission as late."] * late
-        # Without times to order them by, neither of two files of one name may replace the other.
-        files = [theirs[name].file for name in used]
-        timed = all(theirs[name].attempt for name in used)
-        parts = []
-        for n, name in enumerate(used, 1):
-            part = replace(listing.parts[name], file=theirs[name].file)
-            archive = part.file.lower().endswith(".zip")
-            if len(used) > 1 and not timed and (archive or files.count(part.file) > 1):
-                part = replace(part, folder=f"upload {n}")
-            parts.append(part)
-        handins.append(Handin(last.student, (*parts,), last.name, kind, late, (*notes,)))
+        if late:
+            notes.append(f"{kind} marks this submission as late.")
+        parts = _parts({name: theirs[name] for name in used}, listing)
+        handins.append(Handin(last.student, parts, last.name, kind, late, tuple(notes)))
     return handins, unused
+
+
+def _parts(used: lms.Labels, listing: Listing) -> tuple[Part, ...]:
+    # Without times to order them by, neither of two files of one name may replace the other.
+    unordered = len(used) > 1 and not all(label.attempt for label in used.values())
+    files = [label.file for label in used.values()]
+    parts = []
+    for number, (name, label) in enumerate(used.items(), 1):
+        may_clash = label.file.lower().endswith(".zip") or files.count(label.file) > 1
+        folder = f"upload {number}" if unordered and may_clash else ""
+        parts.append(replace(listing.parts[name], file=label.file, folder=folder))
+    return tuple(parts)
 
 
 def _counted(kind: str, theirs: lms.Labels) -> tuple[list[str], list[str]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from os.path import commonprefix
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
+INDEX = "index.html"  # The list of contents that Brightspace adds.
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 
 def recognise(names: Sequence[str]) -> tuple[str, Labels]:
     """The LMS that named most of these files and folders, with their labels; or else ("", {})."""
-    counted = sum(name != "index.html" for name in names)
+    counted = sum(name != INDEX for name in names)
     for lms, read in _READERS.items():
         labels = read(names)
         if 2 * len(labels) > counted:
@@ -54,16 +55,21 @@ def _canvas(names: Sequence[str]) -> Labels:
         elif match := _CANVAS_NAMED.fullmatch(text):
             name, late, student, attachment, file, entry = match.groups()
             labels[text] = Label(student, name, file or entry, late=bool(late))
-        if match and attachment:
+        else:
+            continue
+        if attachment:
             attachments.append((student, attachment))
     # People name files like this too: hw_2026_10_ann.py. Taking those for Canvas's would merge a
     # class into one student. In Canvas an attachment has its own number, and an id has one name.
     people = {(label.student, label.name) for label in labels.values()}
-    if len(set(attachments)) < len(attachments) or len(dict(people)) < len(people):
+    ids = {student for student, _ in people}
+    if len(set(attachments)) < len(attachments) or len(ids) < len(people):
         return {}
-    # In hw_1_<student number>_ann.py everyone has the same "id".
-    one_name = len({name for _, name in people}) == 1 and all(name for _, name in people)
-    return {} if one_name and len(labels) > 3 else labels
+    # In hw_1_<student number>_ann.py everyone has the same "name".
+    names_given = {name for _, name in people}
+    if len(labels) > 3 and len(names_given) == 1 and "" not in names_given:
+        return {}
+    return labels
 
 
 def _moodle(names: Sequence[str]) -> Labels:
