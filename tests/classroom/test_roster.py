@@ -57,7 +57,7 @@ def test_canvas_upload_holds_only_our_column_and_only_new_grades(upload):
         ["Doe, Jane", "1001", "00123", "jdoe", "A", "87.5"],
         ["Li, Wei", "1004", "00126", "wli2", "B", "0"],
     ]
-    assert result.missing == ("Li, Wei (1003)",)
+    assert "No submission from 1 on the roster: Li, Wei (1003)." in result.attention
     assert "No grade to upload for Muñoz, José (1002): unreadable." in result.attention
 
 
@@ -97,7 +97,7 @@ def test_two_students_of_one_name_are_never_guessed_between(upload):
     result = upload(CANVAS, Total("Wei Li", 70))
     assert canvas_grades(result) == {}
     assert "could be Li, Wei (1003) or Li, Wei (1004)" in result.attention[0]
-    assert not any("Li" in name for name in result.missing)
+    assert result.attention[1].endswith("2 on the roster: Doe, Jane (1001); Muñoz, José (1002).")
 
 
 def test_two_submissions_for_one_row_fill_nothing(upload):
@@ -138,6 +138,12 @@ def test_a_maximum_that_the_export_lacks_is_not_invented(upload):
     assert "no maximum" in result.attention[0]
 
 
+def test_scores_that_cannot_be_scaled_to_a_maximum_of_zero_are_pointed_out(upload):
+    result = upload(CANVAS.replace("100.00", "0.00"), Total("1001", 70))
+    assert [row[-1] for row in rows(result)] == ["Diabetes (42)", "0", "70"]
+    assert "Scores are out of 100" in result.attention[0]
+
+
 def test_a_sheet_that_went_through_pandas_is_put_back_in_order(upload):
     saved = io.StringIO()
     table = csv.reader(io.StringIO(CANVAS.replace("1001", "1001.0")))
@@ -151,7 +157,7 @@ def test_moodle_worksheet_changes_only_grades(upload):
     expected = MOODLE.replace("jdoe@example.edu,Submitted,", "jdoe@example.edu,Submitted,8.5")
     expected = expected.replace("ww@example.edu,Submitted,", "ww@example.edu,Submitted,10")
     assert result.csv.splitlines() == expected.replace("=Bob", "'=Bob").splitlines()
-    assert result.missing == ("=Bob (44443)",)
+    assert "No submission from 1 on the roster: =Bob (44443)." in result.attention
 
 
 def test_a_moodle_group_is_not_the_participant_of_the_same_number(upload):

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
+from autograder.authoring.lesson import stem
 from autograder.base.errors import KitError
 from autograder.classroom.intake.lms import CANVAS, MOODLE
-from autograder.classroom.sheets import read_table
+from autograder.classroom.roster.table import read_table
 
 _CANVAS_NAMES = ("student", "lastname", "firstname")
 _CANVAS_LOGINS = ("sis user id", "sis login id", "integration id")
@@ -89,7 +90,7 @@ def _canvas(
     # Canvas wants these in this order.
     identity = [places[heading] for heading in _CANVAS_IDENTITY if heading in places]
     points = next((row for row in rows if "points possible" in map(str.casefold, row)), None)
-    wanted = [column] if column else [title, assignment, assignment.lstrip("0123456789_")]
+    wanted = [column] if column else [title, assignment, stem(assignment)]
     at = _canvas_column(path, header, wanted, required=bool(column))
 
     for row in rows[1:]:
@@ -112,7 +113,7 @@ def _canvas(
         if row is not points and any(cells(row, ("id", *_CANVAS_LOGINS)))
     ]
     maximum = _maximum(path, points[at]) if points and at is not None else None
-    return Roster(CANVAS, cut(header, title), (*people,), len(identity), maximum, at is None)
+    return Roster(CANVAS, cut(header, title), tuple(people), len(identity), maximum, at is None)
 
 
 def _canvas_column(path: Path, header: list[str], wanted: list[str], required: bool) -> int | None:
@@ -122,8 +123,10 @@ def _canvas_column(path: Path, header: list[str], wanted: list[str], required: b
     }
     keys = {_squashed(text) for text in wanted}
     found = [at for at, m in assignments.items() if keys & set(map(_squashed, (m[0], m[1], m[2])))]
-    if len(found) == 1 or not (found or required):
-        return found[0] if found else None
+    if len(found) == 1:
+        return found[0]
+    if not found and not required:
+        return None
     choices = ", ".join(repr(header[at]) for at in found or assignments) or "none"
     problem = "several columns" if found else "no assignment"
     raise KitError(f"{path} has {problem} called {wanted[0]!r}. Give --column one of: {choices}.")
@@ -149,14 +152,19 @@ def _moodle(path: Path, rows: list[list[str]], column: str | None) -> Roster:
     logins = [place for place, heading in enumerate(header) if heading in _MOODLE_LOGINS]
     people = []
     for row in rows[1:]:
-        if not (match := _MOODLE_IDENTIFIER.fullmatch(cell := row[identifier])):
-            raise KitError(f"In {path}, {cell!r} is not an identifier like 'Participant 123'.")
+        match = _MOODLE_IDENTIFIER.fullmatch(row[identifier])
+        if not match:
+            raise KitError(
+                f"In {path}, {row[identifier]!r} is not an identifier like 'Participant 123'."
+            )
         # Headings are translated, but an address shows itself, and comes straight after the name.
         # Under anonymous marking there is neither.
         addresses = [cell for cell in row[2:at] if re.fullmatch(r"\S+@\S+", cell)]
-        name = row[1] if addresses else ""
-        name = row[header.index("full name")] if "full name" in header else name
-        people.append(Person(match[1], name, (*(row[p] for p in logins), *addresses), (*row,)))
+        if "full name" in header:
+            name = row[header.index("full name")]
+        else:
+            name = row[1] if addresses else ""
+        people.append(Person(match[1], name, (*(row[p] for p in logins), *addresses), tuple(row)))
     maximum = None
     if people and "maximum grade" in header:
         maximum = _maximum(path, people[0].cells[header.index("maximum grade")])

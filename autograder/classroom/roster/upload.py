@@ -31,7 +31,6 @@ class Total:
 class Upload:
     csv: str
     filled: int
-    missing: tuple[str, ...]  # On the roster, with no submission.
     attention: tuple[str, ...]
 
 
@@ -42,8 +41,10 @@ def fill(roster: Roster, totals: Iterable[Total], max_score: float) -> Upload:
             "The roster has no column for this assignment, so Canvas will offer to create "
             f"{roster.header[roster.column]!r}. To fill one that exists, name it with --column."
         )
-    elif roster.maximum is None:
-        attention.append(f"The roster gives no maximum. The scores are out of {max_score:g}.")
+    elif not roster.maximum:
+        attention.append(
+            f"The roster gives no maximum to scale to. Scores are out of {max_score:g}."
+        )
     scale = roster.maximum / max_score if roster.maximum else 1
     if scale != 1:
         attention.append(
@@ -70,7 +71,7 @@ def fill(roster: Roster, totals: Iterable[Total], max_score: float) -> Upload:
     missing = [str(p) for p in roster.people if p not in claims and p not in doubtful]
     if missing:
         attention.append(f"No submission from {len(missing)} on the roster: {'; '.join(missing)}.")
-    return Upload(_sheet(roster, grades, max_score), len(grades), (*missing,), (*attention,))
+    return Upload(_sheet(roster, grades, max_score), len(grades), tuple(attention))
 
 
 def _match(
