@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -10,10 +11,10 @@ import click
 
 from autograder.base.errors import KitError
 
-COMMANDS = (
-    "demo", "init", "check", "hint", "derive", "fit",
-    "grade", "course", "gradescope", "new", "build", "verify",
-)  # fmt: skip
+FOR_LEARNERS = ("init", "check", "hint", "derive", "fit")
+FOR_INSTRUCTORS = ("grade", "course", "gradescope")
+FOR_AUTHORS = ("new", "build", "verify")
+COMMANDS = ("demo", *FOR_LEARNERS, *FOR_INSTRUCTORS, *FOR_AUTHORS)
 
 
 class LazyCommands(click.Group):
@@ -38,9 +39,10 @@ def main() -> None:
     # Arrays here are small, or factored in small blocks: a pool of BLAS threads only costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make objects that live to the end, and sweeping them takes a tenth of a short command.
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(cli.main(prog_name="autograder", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

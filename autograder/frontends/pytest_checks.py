@@ -12,8 +12,7 @@ from autograder.judging.judge import Hearing
 from autograder.judging.key import Key
 from autograder.judging.key_file import KEY_FILE
 from autograder.learning.debugging import own_learner, traceback_of
-from autograder.learning.handouts import of_folder
-from autograder.learning.hints import require_exercise
+from autograder.learning.handouts import of_folder, require_exercise
 from autograder.learning.work import verdict
 from autograder.reports.text import safe
 from autograder.running.program import Program

@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.base.errors import KitError
 from autograder.base.results import SubmissionResult
 from autograder.judging.key import Key
-from autograder.learning.work import Work, verdict
+from autograder.learning.work import STUDENT, Work, verdict
 
 # Whoever can run the hidden checks has the solutions too, so this seed has nothing to keep private.
 SEED = 0
@@ -40,7 +40,7 @@ class Checker:
             if before and files == before.files:
                 continue
             if problem:
-                result = SubmissionResult("you", "unreadable", key.max_score, message=problem)
+                result = SubmissionResult(STUDENT, "unreadable", key.max_score, message=problem)
             else:
                 result = verdict(files, key, work.folder)
             self.latest[work] = Checked(work, key, files, result)

@@ -76,6 +76,13 @@ def mentioned_in(label: str, folder: Path) -> Handout | None:
     return matches[0] if len(matches) == 1 else None
 
 
+def require_exercise(key: Key, function: str) -> None:
+    if function not in key.names:
+        raise KitError(
+            f"{key.name} has no exercise called {function!r}. It has: {', '.join(key.names)}."
+        )
+
+
 def names_of(handouts: list[Handout]) -> str:
     return ", ".join(handout.name for handout in handouts) or "none"
 

@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.base.errors import KitError
 from autograder.base.files import write_atomically
 from autograder.judging.key import Key
+from autograder.learning.handouts import require_exercise
 
 RECORD = ".hints.json"  # Beside the work: how many hints each function has had.
 
@@ -36,13 +36,6 @@ def next_hint(folder: Path, key: Key, function: str, restart: bool = False) -> H
     hint = hint_after(given, key, function)
     write_atomically(folder / RECORD, json.dumps(counts | {entry: given + 1}))
     return hint
-
-
-def require_exercise(key: Key, function: str) -> None:
-    if function not in key.names:
-        raise KitError(
-            f"{key.name} has no exercise called {function!r}. It has: {', '.join(key.names)}."
-        )
 
 
 def _counts(record: Path) -> dict[str, int]:

@@ -8,7 +8,6 @@ from typing import Any
 from autograder.base.errors import KitError
 from autograder.judging.key import Key
 from autograder.learning import handouts
-from autograder.learning.hints import require_exercise
 
 
 def exercise_of(
@@ -30,7 +29,7 @@ def exercise_of(
         key = handout.key
     else:
         key = _by_parameters(name, inner, folder)
-    require_exercise(key, name)
+    handouts.require_exercise(key, name)
     return key, name
 
 

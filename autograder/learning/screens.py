@@ -28,7 +28,7 @@ def show_all(everything: list[Checked]) -> None:
         terminal.say("\nEvery assignment passes. Well done.")
         return
     current = next((checked for checked in left if begun(checked.result)), left[0])
-    terminal.say(f"\n{next_step(current.result, False)}")
+    terminal.say(f"\n{next_step(current.result, question_unanswered=False)}")
     click.echo(f"For details: autograder check {one_line(_typed_path(current))}")
 
 

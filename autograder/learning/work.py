@@ -17,6 +17,7 @@ from autograder.running.reading.declaration import declared_assignments
 from autograder.running.reading.documents import decode
 from autograder.running.reading.files import gather, is_data
 
+STUDENT = "you"  # As results name whoever checks their own work.
 _FILE_NAMES = re.compile(r"""["'](\w[\w /-]{0,100}\.\w{3,7})\\?["']""")
 # A `from` needs its `import`: the prose "from scratch" must not bring in scratch.py.
 _IMPORTS = re.compile(r"(?:from(?= +[\w.]{1,200} +import\b)|import) +([\w ,]{1,200})")
@@ -38,7 +39,7 @@ class Work:
 
 def verdict(files: Mapping[str, bytes], key: Key, folder: Path) -> SubmissionResult:
     return judge_files(
-        "you", files, key, lambda program, limits: nullcontext(own_learner(program, limits)), folder
+        STUDENT, files, key, lambda code, limits: nullcontext(own_learner(code, limits)), folder
     )
 
 

@@ -24,7 +24,7 @@ def listing(function: FunctionResult) -> str:
     for index, line in enumerate(lines[:MOST_LINES]):
         if index not in folded:
             mark = ' class="blamed"' if first + index in blamed else ""
-            shown = literal(line[:MOST_COLUMNS]) + "…" * (len(line) > MOST_COLUMNS)
+            shown = literal(line if len(line) <= MOST_COLUMNS else f"{line[:MOST_COLUMNS]}…")
             rows.append(f'<span data-line="{first + index}"{mark}>{shown}\n</span>')
         elif index == folded.start:
             rows.append(_gap(f"{len(folded)} more lines of docstring"))

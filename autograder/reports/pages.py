@@ -2,21 +2,19 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
 
 from autograder.base.results import SubmissionResult, tidy
 from autograder.base.text import counted
 from autograder.reports import fragments, text
-from autograder.reports.extras import Extras, Mark
+from autograder.reports.extras import Extras
 from autograder.reports.listing import listing
 from autograder.reports.summary import ClassSummary
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
-__all__ = ["Extras", "Mark", "class_page", "student_page"]
 
 
 def student_page(title: str, result: SubmissionResult, extras: Extras | None = None) -> str:
@@ -56,14 +54,13 @@ def _render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
 
 
+def _trusted(write: Callable[[Any], str]) -> Callable[[Any], Markup]:
+    """A filter whose output is HTML already, and so is not escaped again."""
+    return lambda value: Markup(write(value))
+
+
 @cache
-def _environment() -> "Environment":
-    import jinja2
-    from markupsafe import Markup
-
-    def trusted(write: Any) -> Any:
-        return lambda value: Markup(write(value))
-
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(fragments.TEMPLATES),
         autoescape=True,
@@ -74,12 +71,12 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
     )
     environment.filters.update(
-        prose=trusted(text.prose),
-        heading=trusted(fragments.heading),
-        causes=trusted(fragments.causes),
-        evidence=trusted(fragments.evidence),
-        listing=trusted(listing),
-        asset=trusted(fragments.asset),
+        prose=_trusted(text.prose),
+        heading=_trusted(fragments.heading),
+        causes=_trusted(fragments.causes),
+        evidence=_trusted(fragments.evidence),
+        listing=_trusted(listing),
+        asset=_trusted(fragments.asset),
         counted=counted,
         tidy=tidy,
     )

@@ -99,10 +99,12 @@ def _across(step: float, steps: int) -> float:
 
 
 def _path(losses: Losses, axis: _Axis, steps: int) -> str:
+    if not losses:
+        return ""
     # An odd stride, so that a loss that alternates between two values is still seen to.
     stride = len(losses) // MOST_POINTS | 1
     moves, drawing = [], False
-    for index in [*range(0, len(losses) - 1, stride), len(losses) - 1] if losses else []:
+    for index in [*range(0, len(losses) - 1, stride), len(losses) - 1]:
         loss = losses[index]
         if loss is not None and (drawing or axis.holds(loss)):
             point = f"{_across(index + 1, steps):.1f} {axis.height(loss):.1f}"

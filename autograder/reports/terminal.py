@@ -13,11 +13,6 @@ from autograder.base.results import FunctionResult, FunctionStatus, SubmissionRe
 from autograder.base.text import counted
 from autograder.reports.text import SIGNS, WORDS, one_line, points, remark, safe
 
-__all__ = [
-    "function_text", "progress", "safe", "say", "show_class", "show_function", "show_progress",
-    "show_submission",
-]  # fmt: skip
-
 T = TypeVar("T")
 
 COLOURS: dict[FunctionStatus, str | None] = {
@@ -105,12 +100,12 @@ def show_class(
     _section("Passed", rates, len(rates))
 
 
-def progress(iterable: Iterable[T], total: int, label: str = "Grading") -> Iterator[T]:
+def progress(iterable: Iterable[T], total: int) -> Iterator[T]:
     """Yield from `iterable`, with a bar on standard error where that is a terminal."""
     with click.progressbar(
         iterable,
         length=total,
-        label=label,
+        label="Grading",
         show_pos=True,
         file=sys.stderr,
         hidden=not sys.stderr.isatty() or not total,

@@ -6,10 +6,12 @@ import sys
 import zipfile
 
 import pytest
+from click.testing import CliRunner
 
 from autograder.authoring.project import Project
 from autograder.base.errors import KitError
 from autograder.classroom.gradescope.package import write_package
+from autograder.frontends.commands.gradescope import command
 
 SEED = 987654321
 linux = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -66,7 +68,8 @@ def test_the_scripts_are_at_the_top_and_executable(package):
 
 def test_rebuilding_keeps_the_seed_and_no_other_file_is_replaced(tmp_path):
     def build(name):
-        write_package(Project(tmp_path), "01_diabetes", tmp_path / name, None, "visible")
+        arguments = ["diabetes", "--out", str(tmp_path / name), "--project", str(tmp_path)]
+        CliRunner().invoke(command, arguments, catch_exceptions=False)
         with zipfile.ZipFile(tmp_path / name) as archive:
             return json.loads(archive.read("private/gradescope.json"))["seed"]
 

@@ -4,8 +4,9 @@ import pytest
 
 from autograder.base.calls import Place
 from autograder.base.results import Example, Finding, FunctionResult, SubmissionResult
+from autograder.reports.extras import Extras, Mark
 from autograder.reports.fragments import function_html
-from autograder.reports.pages import Extras, Mark, class_page, student_page
+from autograder.reports.pages import class_page, student_page
 from tests.reports.samples import UPHILL, passed, submission, synthetic_class
 
 MARKUP = '</pre></title><img src=x onerror="alert(1)">`<u>`\x1b[2J\u202e'

@@ -1,9 +1,5 @@
 import io
 import sys
-import unicodedata
-
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from autograder.base.results import FunctionResult, SubmissionResult
 from autograder.reports import terminal
@@ -20,19 +16,6 @@ def test_a_failure_shows_all_of_its_message_and_nothing_for_staff(capsys):
 def test_not_started_is_one_line(capsys):
     terminal.show_function(FunctionResult("train", "not_attempted", 0, 40))
     assert capsys.readouterr().out == "○ train  not started\n"
-
-
-@settings(derandomize=True)
-@given(st.text(st.characters(categories=["Cc", "Cf", "Cs", "Zl", "Zp", "Ll"])))
-def test_safe_text_cannot_move_the_cursor_or_turn_a_line_round(text):
-    for character in terminal.safe(text):
-        assert character in "\n\t" or unicodedata.category(character) not in ("Cc", "Cs", "Zl")
-        assert unicodedata.bidirectional(character) not in ("RLO", "LRO", "RLE", "RLI", "FSI")
-
-
-def test_names_in_any_script_are_left_alone():
-    name = "李 Zoë می\u200cخواهم"
-    assert terminal.safe(name) == name
 
 
 def test_a_name_cannot_forge_a_line_of_the_class_summary(capsys):

@@ -30,10 +30,10 @@ def synthetic_class(source: Source) -> dict[str, bytes]:
     for n, (student, script) in enumerate(zip(_NAMES, scripts, strict=False)):
         if n % 4 < len(_OTHER_ANSWERS):
             script = _WRITTEN_ANSWER.sub(f"# {_OTHER_ANSWERS[n % 4]}\n", script)
-        name, text = (
-            (f"{student}.ipynb", as_notebook(script)) if n % 2 else (f"{student}.py", script)
-        )
-        files[name] = text.encode()
+        if n % 2:
+            files[f"{student}.ipynb"] = as_notebook(script).encode()
+        else:
+            files[f"{student}.py"] = script.encode()
     files[f"{_NAMES[-1]}.pdf"] = b"%PDF-1.4\n% A printout, handed in for the code.\n"
     return files
 

@@ -26,9 +26,9 @@ SCRIPTS = ("setup.sh", "run_autograder")
 
 def write_package(project: Project, name: str, out: Path, seed: int | None, visibility: str) -> Key:
     """Rebuilding a zip keeps its seed, so that a rerun repeats."""
-    project.home(name)
     earlier = _earlier_seed(out)
-    seed = next(seed for seed in (seed, earlier, new_seed()) if seed is not None)
+    if seed is None:
+        seed = new_seed() if earlier is None else earlier
     key = project.hidden_key(name, seed)  # A broken assignment fails here, not on Gradescope.
     settings = {"assignment": name, "seed": seed, "visibility": visibility}
     unfinished = not_graded("grader_error", "The autograder did not finish.")

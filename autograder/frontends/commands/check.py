@@ -1,11 +1,12 @@
 """`autograder check`"""
 
-import gc
 import json
 from contextlib import suppress
 from pathlib import Path
 
 import click
+
+from autograder.base.errors import KitError
 
 
 @click.command("check")
@@ -20,16 +21,11 @@ def command(path: Path, assignment: str | None, hidden: bool, watch: bool, as_js
     PATH is a script, a notebook or an assignment's folder, and by default this folder. At the top
     of a workspace, it shows your progress over all assignments.
     """
-    # Imports make only long-lived objects, so searching them for garbage just takes time.
-    gc.disable()
-    from autograder.base.errors import KitError
     from autograder.base.results import document
     from autograder.learning import screens
     from autograder.learning.checker import Checker
     from autograder.learning.work import find_work
 
-    gc.freeze()
-    gc.enable()
     if watch and as_json:
         raise click.UsageError("--watch is for a person to read, so it cannot go with --json.")
     checker = Checker(find_work(path, assignment), hidden)

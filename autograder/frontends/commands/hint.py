@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from autograder.base.errors import KitError
+
 
 @click.command("hint")
 @click.argument("function")
@@ -15,7 +17,6 @@ def command(function: str, path: Path, assignment: str | None, restart: bool) ->
 
     Hints go from a nudge to nearly the answer. PATH is your work, as for `check`.
     """
-    from autograder.base.errors import KitError
     from autograder.learning.handouts import names_of
     from autograder.learning.hints import next_hint
     from autograder.learning.work import find_work

@@ -47,7 +47,7 @@ class Judge(NotebookExporter):
         # Unlike nbgrader's own list, this has the folders that hold no notebook.
         pattern = f"{SUBMITTED}/{directory.student_id}/{directory.assignment_id}"
         for folder in sorted(root.glob(pattern)):
-            hidden = "." in (folder.name[0], folder.parent.name[0])
+            hidden = folder.name.startswith(".") or folder.parent.name.startswith(".")
             if folder.is_dir() and not hidden and folder.name not in self.ordinary_assignments:
                 students[folder.name].append(folder.parent.name)
         if foreign := students.keys() - set(Project(root).names()):

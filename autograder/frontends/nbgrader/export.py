@@ -28,7 +28,8 @@ NO_SUBMISSION = "no submission"
 
 class Export(ExportPlugin):  # type: ignore[misc]
     def export(self, gradebook: Any) -> None:
-        names, students = {*map(str, self.assignment)}, {*map(str, self.student)}
+        names, students = set(map(str, self.assignment)), set(map(str, self.student))
+        path = Path(self.to or "grades.csv")
         try:
             rows = [
                 row
@@ -38,7 +39,7 @@ class Export(ExportPlugin):  # type: ignore[misc]
                 if not students or row["student_id"] in students
             ]
             cells = [[_cell(row.get(column)) for column in COLUMNS] for row in rows]
-            write_atomically(path := Path(self.to or "grades.csv"), to_csv([COLUMNS, *cells]))
+            write_atomically(path, to_csv([COLUMNS, *cells]))
         except (KitError, OSError) as error:
             self.log.error("%s", error)
             sys.exit(1)
