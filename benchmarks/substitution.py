@@ -6,7 +6,7 @@ from autograder.authoring.verify import with_callers
 from autograder.base.results import FunctionResult
 from autograder.judging.judge import judge
 from autograder.judging.key import Key
-from autograder.running.local import LocalLearner
+from autograder.running.calling.local import LocalLearner
 from autograder.running.reading.submission import read
 
 

@@ -16,7 +16,7 @@ from autograder.base.results import FunctionResult
 from autograder.judging.judge import Hearing
 from autograder.judging.key import Key
 from autograder.judging.submission import judge_files
-from autograder.running.local import LocalLearner
+from autograder.running.calling.local import LocalLearner
 from autograder.running.program import Program
 from autograder.running.reading.submission import read
 

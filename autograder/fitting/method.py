@@ -15,7 +15,7 @@ import numpy as np
 from autograder.base.calls import Place
 from autograder.base.errors import KitError
 from autograder.fitting.rows import Floats, Index, Rows
-from autograder.running.failures import describe
+from autograder.running.calling.failures import describe
 
 PIPELINE_FILE = "pipeline.py"
 ClosedForm = Callable[[Floats, Floats], Floats]  # Intercept first, in the data's own units.

@@ -13,8 +13,8 @@ from autograder.fitting.method import ClosedForm, Method, OwnCodeError, load_pip
 from autograder.fitting.words import listed
 from autograder.judging.judge import judge
 from autograder.judging.key import Key
-from autograder.running.failures import LIMITS
-from autograder.running.local import LocalLearner
+from autograder.running.calling.failures import LIMITS
+from autograder.running.calling.local import LocalLearner
 from autograder.running.program import Program
 from autograder.running.reading.submission import read
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.base.calls import Accident, Call, Limits, StandIns
 from autograder.judging.evidence import Trial
-from autograder.running.local import LocalLearner
+from autograder.running.calling.local import LocalLearner
 from autograder.running.program import Code, Program
 
 # What leaving the debugger raises: in pdb and IPython, and under pytest.

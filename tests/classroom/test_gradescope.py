@@ -18,7 +18,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linu
 # The stand-in for the environment that setup.sh makes. It can pretend to lack Landlock.
 PYTHON = f"""#!{sys.executable}
 import os, runpy, sys
-from autograder.running.sandbox import kernel
+from autograder.running.sandbox.linux import kernel
 if os.environ["LANDLOCK"] == "absent":
     kernel.landlock_abi = lambda: 0
 del sys.argv[:3]

@@ -6,7 +6,7 @@ import pytest
 from autograder.authoring.project import Project
 from autograder.authoring.variants import substitute
 from autograder.judging.judge import judge
-from autograder.running.local import LocalLearner
+from autograder.running.calling.local import LocalLearner
 from autograder.running.reading.submission import read
 
 ROOT = Path(__file__).parents[2]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from autograder.base.errors import UnreadableError
+from autograder.running.calling.shared_state import SharedState
 from autograder.running.reading.submission import read
-from autograder.running.shared_state import SharedState
 from tests.reading.saved_forms import FORMS
 from tests.reading.support import lesson
 

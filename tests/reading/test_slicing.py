@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from autograder.running.calling.shared_state import SharedState
 from autograder.running.reading.slicing import needed_source
-from autograder.running.shared_state import SharedState
 from tests.reading.support import program
 
 GIVES_FOUR = {

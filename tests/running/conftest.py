@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.base.errors import KitError
-from autograder.running.local import LocalLearner
+from autograder.running.calling.local import LocalLearner
 from autograder.running.sandbox.host import Sandbox
 from tests.running.programs import ROOMY, program
 

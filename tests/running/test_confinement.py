@@ -14,10 +14,11 @@ import pytest
 from autograder.base import content
 from autograder.base.calls import Call
 from autograder.base.errors import KitError
-from autograder.running.sandbox import kernel, selftest, syscalls
-from autograder.running.sandbox.confinement import spare_user
 from autograder.running.sandbox.host import Sandbox
-from autograder.running.sandbox.launchers import Forker, SandboxError
+from autograder.running.sandbox.linux import kernel, syscalls
+from autograder.running.sandbox.linux.confinement import spare_user
+from autograder.running.sandbox.outside import selftest
+from autograder.running.sandbox.outside.launchers import Forker, SandboxError
 from tests.running.programs import ROOMY, kind, program
 
 pytestmark = pytest.mark.usefixtures("confinable")

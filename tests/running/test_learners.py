@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from autograder.base.calls import Call
-from autograder.running.console import KEPT_CHARACTERS
-from autograder.running.failures import MAX_TEXT
+from autograder.running.calling.console import KEPT_CHARACTERS
+from autograder.running.calling.failures import MAX_TEXT
 from tests.running.misbehaviour import MISBEHAVIOUR
 from tests.running.programs import ROOMY, TIGHT, kind
 

@@ -7,7 +7,7 @@ from traceback import extract_tb
 import pytest
 
 from autograder.base.calls import Call, Limits
-from autograder.running.local import LocalLearner
+from autograder.running.calling.local import LocalLearner
 from tests.running.programs import HERE, ROOMY, TIGHT, kind, program
 
 
@@ -50,7 +50,7 @@ def test_a_function_that_plots_opens_no_window_and_leaves_no_figure(run_local, m
 def test_someone_in_a_debugger_is_not_hurried():
     script = """
 from autograder.base.calls import Call
-from autograder.running.local import LocalLearner
+from autograder.running.calling.local import LocalLearner
 from programs import TIGHT, program
 code = program("def f(x):\\n    breakpoint()\\n    return x")
 print("value", LocalLearner(code, TIGHT).run([Call("f", (21,))])[0].value)

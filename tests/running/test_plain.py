@@ -9,7 +9,7 @@ import pytest
 
 from autograder.base import wire
 from autograder.base.calls import Opaque
-from autograder.running.plain import TooLargeError, identical, to_plain
+from autograder.running.calling.plain import TooLargeError, identical, to_plain
 
 
 class LyingFloat(float):

@@ -8,8 +8,8 @@ from hypothesis.extra import numpy as arrays
 
 from autograder.base import wire
 from autograder.base.calls import Accident, Call, Failure, Limits, Opaque, Outcome, Place
-from autograder.running.failures import SENTENCES
-from autograder.running.plain import identical
+from autograder.running.calling.failures import SENTENCES
+from autograder.running.calling.plain import identical
 from autograder.running.sandbox import messages
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)

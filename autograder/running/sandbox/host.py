@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 from autograder.base import content
 from autograder.base.calls import Learner, Limits
 from autograder.base.errors import KitError
-from autograder.running.sandbox import kernel, seccomp, selftest
-from autograder.running.sandbox.confinement import spare_user
-from autograder.running.sandbox.launchers import Forker, Launcher, SandboxError, Spawner
-from autograder.running.sandbox.learner import ChildLearner
-from autograder.running.sandbox.recall import Recall
+from autograder.running.sandbox.linux import kernel, seccomp
+from autograder.running.sandbox.linux.confinement import spare_user
+from autograder.running.sandbox.outside import selftest
+from autograder.running.sandbox.outside.launchers import Forker, Launcher, SandboxError, Spawner
+from autograder.running.sandbox.outside.learner import ChildLearner
+from autograder.running.sandbox.outside.recall import Recall
 
 if TYPE_CHECKING:
     from autograder.running.program import Code

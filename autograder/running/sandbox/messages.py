@@ -18,9 +18,9 @@ import numpy as np
 
 from autograder.base.calls import Accident, Call, Failure, Limits, Outcome, Place, Plain
 from autograder.base.wire import LENGTH, WireError, encode
-from autograder.running.console import KEPT_CHARACTERS
-from autograder.running.execution import MAX_ACCIDENTS
-from autograder.running.failures import MAX_TEXT, SENTENCES, named
+from autograder.running.calling.console import KEPT_CHARACTERS
+from autograder.running.calling.failures import MAX_TEXT, SENTENCES, named
+from autograder.running.calling.runner import MAX_ACCIDENTS
 
 # Importing these takes more time or address space than a call has, so it is done beforehand.
 HEAVY = frozenset(

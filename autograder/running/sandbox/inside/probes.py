@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.base.calls import Definition, Place
-from autograder.running.sandbox import kernel
+from autograder.running.sandbox.linux import kernel
 
 
 class Probes:

@@ -9,8 +9,8 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
 from autograder.base.calls import Call, Definition, Limits, Outcome, StandIns
-from autograder.running.execution import Runner, Stopped
-from autograder.running.watchdog import Watchdog
+from autograder.running.calling.runner import Runner, Stopped
+from autograder.running.calling.watchdog import Watchdog
 
 if TYPE_CHECKING:
     from autograder.running.program import Code

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from autograder.base.calls import Call, Definition, Limits, Outcome, StandIns
 from autograder.base.wire import Allowance
-from autograder.running.execution import Stopped
-from autograder.running.failures import LIMITS, named
-from autograder.running.sandbox.conversation import Conversation, ImportNeededError
-from autograder.running.sandbox.launchers import Launcher
-from autograder.running.sandbox.recall import Recall
+from autograder.running.calling.failures import LIMITS, named
+from autograder.running.calling.runner import Stopped
+from autograder.running.sandbox.outside.conversation import Conversation, ImportNeededError
+from autograder.running.sandbox.outside.launchers import Launcher
+from autograder.running.sandbox.outside.recall import Recall
 
 if TYPE_CHECKING:
     from autograder.running.program import Code

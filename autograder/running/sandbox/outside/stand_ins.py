@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from autograder.base.calls import Call, Limits, Plain, StandIns, count_cells
-from autograder.running.execution import allowed_cells
-from autograder.running.failures import MAX_TEXT
-from autograder.running.plain import TooLargeError, to_plain
-from autograder.running.watchdog import Watchdog
+from autograder.running.calling.failures import MAX_TEXT
+from autograder.running.calling.plain import TooLargeError, to_plain
+from autograder.running.calling.runner import allowed_cells
+from autograder.running.calling.watchdog import Watchdog
 
 # Broadcasting one argument against another can take the square of this, and no more.
 MAX_SIDE = 2_000

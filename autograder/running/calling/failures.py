@@ -7,7 +7,7 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from autograder.base.calls import Failure, Limits, Place
-from autograder.running.plain import TooLargeError
+from autograder.running.calling.plain import TooLargeError
 
 MAX_TEXT = 600
 SENTENCES = {

@@ -10,8 +10,8 @@ from types import FrameType
 from typing import Any
 
 from autograder.base.calls import Limits
-from autograder.running.console import in_debugger
-from autograder.running.failures import WAITING, Stop
+from autograder.running.calling.console import in_debugger
+from autograder.running.calling.failures import WAITING, Stop
 
 TICK = 0.05
 _IMPORT_SECONDS = 60  # A first import of a large library is not the learner's doing.

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from autograder.base.calls import Limits
-from autograder.running.failures import WAITING, Stop
+from autograder.running.calling.failures import WAITING, Stop
+from autograder.running.calling.watchdog import TICK
 from autograder.running.sandbox import scratch
-from autograder.running.watchdog import TICK
 
 MAX_THREADS = 64
 # The last resort, for a child that neither computes nor sleeps: this many times the limit.

@@ -23,10 +23,10 @@ from autograder.base.calls import (
     StandIns,
     count_cells,
 )
-from autograder.running.console import Console
-from autograder.running.failures import LIMITS, Stop, explain
-from autograder.running.plain import MAX_CELLS, identical, to_plain
-from autograder.running.shared_state import SharedState, put_back
+from autograder.running.calling.console import Console
+from autograder.running.calling.failures import LIMITS, Stop, explain
+from autograder.running.calling.plain import MAX_CELLS, identical, to_plain
+from autograder.running.calling.shared_state import SharedState, put_back
 
 if TYPE_CHECKING:
     from autograder.running.program import Code

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.base.content import ENGINE
-from autograder.running.sandbox import readable, scratch
+from autograder.running.sandbox import scratch
+from autograder.running.sandbox.linux import readable
 
 START_SECONDS = 300  # For Python and its libraries to load on a slow and busy machine.
 _PASSED_ON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "WINDIR")
@@ -34,7 +35,7 @@ sys.path[:] = [settings["engine"]]
 sys.path += settings["path"]
 import autograder
 del sys.path[0]
-from autograder.running.sandbox.helper import main
+from autograder.running.sandbox.inside.helper import main
 main(settings)
 """
 

@@ -12,13 +12,13 @@ from hashlib import sha256
 
 from autograder.base import wire
 from autograder.base.calls import Call, Limits, Outcome, Plain, StandIns
-from autograder.running.failures import Stop, named
+from autograder.running.calling.failures import Stop, named
 from autograder.running.sandbox import messages
-from autograder.running.sandbox.launchers import START_SECONDS, Launcher, SandboxError
-from autograder.running.sandbox.link import Link
-from autograder.running.sandbox.meter import Meter
-from autograder.running.sandbox.recall import Recall
-from autograder.running.sandbox.stand_ins import Desk
+from autograder.running.sandbox.outside.launchers import START_SECONDS, Launcher, SandboxError
+from autograder.running.sandbox.outside.link import Link
+from autograder.running.sandbox.outside.meter import Meter
+from autograder.running.sandbox.outside.recall import Recall
+from autograder.running.sandbox.outside.stand_ins import Desk
 
 _LAST_WORDS_SECONDS = 0.5
 _pickled_calls = lru_cache(maxsize=16)(messages.pickled)  # A whole class gets the same calls.

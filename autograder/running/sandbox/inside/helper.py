@@ -17,9 +17,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.running.sandbox import scratch, warm
-from autograder.running.sandbox.child import Child
-from autograder.running.sandbox.confinement import Confinement
+from autograder.running.sandbox import scratch
+from autograder.running.sandbox.inside import warm
+from autograder.running.sandbox.inside.child import Child
+from autograder.running.sandbox.linux.confinement import Confinement
 
 
 class Helper:

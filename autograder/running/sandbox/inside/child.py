@@ -18,8 +18,8 @@ import numpy as np
 
 from autograder.base import wire
 from autograder.base.calls import Plain
-from autograder.running.execution import Runner
-from autograder.running.failures import ProcessRefusedError, Stop
+from autograder.running.calling.failures import ProcessRefusedError, Stop
+from autograder.running.calling.runner import Runner
 from autograder.running.sandbox import messages, scratch
 
 _MAX_OPEN_FILES = 48

@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 
 from autograder.base.calls import Call, Limits
-from autograder.running.sandbox import readable
-from autograder.running.sandbox.launchers import Forker, SandboxError
-from autograder.running.sandbox.learner import ChildLearner
-from autograder.running.sandbox.probes import Probes
-from autograder.running.sandbox.recall import Recall
+from autograder.running.sandbox.inside.probes import Probes
+from autograder.running.sandbox.linux import readable
+from autograder.running.sandbox.outside.launchers import Forker, SandboxError
+from autograder.running.sandbox.outside.learner import ChildLearner
+from autograder.running.sandbox.outside.recall import Recall
 
 _SAMPLED_FILES = 3
 

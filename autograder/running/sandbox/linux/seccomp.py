@@ -9,8 +9,8 @@ import errno
 import os
 import struct
 
-from autograder.running.sandbox import kernel
-from autograder.running.sandbox.syscalls import EXAMINED, FREE
+from autograder.running.sandbox.linux import kernel
+from autograder.running.sandbox.linux.syscalls import EXAMINED, FREE
 
 # The column of the tables of numbers, and the kernel's name for the calling convention.
 MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}

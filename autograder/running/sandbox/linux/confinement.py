@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from autograder.running.sandbox import kernel, readable, scratch, seccomp
+from autograder.running.sandbox import scratch
+from autograder.running.sandbox.linux import kernel, readable, seccomp
 
 _TO_CHANGE_USER = (
     kernel.CAP_SETUID

@@ -6,7 +6,7 @@ import sys
 from types import FrameType
 from typing import Any, NoReturn
 
-from autograder.running.failures import Stop
+from autograder.running.calling.failures import Stop
 
 KEPT_CHARACTERS = 4_000
 MAX_CHARACTERS = 50_000_000

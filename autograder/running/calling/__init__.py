@@ -1,0 +1,1 @@
+"""Calling a function under limits, and turning whatever happens into an outcome."""

@@ -1,0 +1,1 @@
+"""What runs in the helper and in its children."""

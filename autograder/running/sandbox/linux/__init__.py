@@ -1,0 +1,1 @@
+"""Confinement, with what the Linux kernel offers."""

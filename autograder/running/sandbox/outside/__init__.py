@@ -1,0 +1,1 @@
+"""The grader's side: starting children, talking to them, and watching them."""
