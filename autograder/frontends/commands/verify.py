@@ -16,7 +16,7 @@ MOST_PROBLEMS_SHOWN = 30
 @click.option("--seeds", default=2, type=click.IntRange(1), help="How many hidden seeds to try.")
 @project_option
 def command(names: tuple[str, ...], seeds: int, project: Project) -> int:
-    """Prove that assignments accept right answers, and catch and name wrong ones."""
+    """Prove that right answers pass, and wrong ones are named."""
     sound = True
     asked = [full_name(name, project.names()) for name in names]
     for name in asked or project.own_names() or project.names():
