@@ -24,6 +24,7 @@ __all__ = [
     "column",
     "convention",
     "dictionary",
+    "for_recursion",
     "hidden",
     "mistake",
     "number",
@@ -54,7 +55,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Tag:
-    role: Literal["visible", "hidden", "mistake", "alternative", "convention"]
+    role: Literal["visible", "hidden", "for_recursion", "mistake", "alternative", "convention"]
     exercise: str
     id: str = ""
     edge: bool = False
@@ -72,6 +73,14 @@ def visible(exercise: str, edge: bool = False) -> Tag:
 def hidden(exercise: str, edge: bool = False) -> Tag:
     """Marks a check that only the grader runs. Its title may be shown, its numbers never."""
     return Tag("hidden", exercise, edge=edge)
+
+
+def for_recursion(exercise: str) -> Tag:
+    """Marks a hidden edge check with more steps than Python lets calls nest.
+
+    Only code that may call itself is given it, and the values are not compared.
+    """
+    return Tag("for_recursion", exercise, edge=True)
 
 
 def mistake(exercise: str, id: str) -> Tag:

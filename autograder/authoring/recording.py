@@ -52,10 +52,12 @@ class Recorder:
 
     def record(self, seed: int | None) -> ExerciseKey:
         cases = list(self._cases(None, "visible"))
+        long_runs = []
         if seed is not None:
             cases += self._cases(seed, "visible", "hidden")
+            long_runs = list(self._cases(seed, "for_recursion"))
         if not self.exercise.returns:
-            return ExerciseKey(self.exercise, cases)
+            return ExerciseKey(self.exercise, cases, long_runs=long_runs)
         mistakes = [
             self._rival(_finding(mistake), cases, mistake, lambda args: args)
             for mistake in self.source.tagged(self.exercise.name, "mistake")
@@ -65,7 +67,7 @@ class Recorder:
             self._rival(finding, cases, self.reference, alter)
             for finding, alter in alterations(self.exercise, cases[0].args)
         ]
-        return ExerciseKey(self.exercise, cases, mistakes, altered)
+        return ExerciseKey(self.exercise, cases, mistakes, altered, long_runs)
 
     def _cases(self, seed: int | None, *roles: str) -> Iterator[RecordedCase]:
         right = [self.reference, *self.source.tagged(self.exercise.name, "convention")]
@@ -76,14 +78,15 @@ class Recorder:
                 raise self.source.fault("checks.py", f"make {check.__name__} yield Case(...)")
             for case in cases:
                 args = _mapped(case.args, lambda array: array)
-                conventions = [self._expect(function, case, check.__name__) for function in right]
+                conventions = [self._expect(function, case, check) for function in right]
                 title = " ".join(check.__doc__.split())
                 sizes, secret = quantities(self.exercise, args), seed is not None
                 yield RecordedCase(title, args, sizes, conventions, check.tag.edge, secret)
 
-    def _expect(self, function: Function, case: Case, check: str) -> Expectation:
-        if not self.exercise.returns:
+    def _expect(self, function: Function, case: Case, tagged: Any) -> Expectation:
+        if not self.exercise.returns or tagged.tag.role == "for_recursion":
             return Expectation({}, {})
+        check = tagged.__name__
         try:
             returned = self._run(function, case.args)
         except Exception as error:
@@ -130,6 +133,8 @@ class Recorder:
         # On demand: most rivals are ruled out by their first case, or never consulted.
         @cache
         def results(index: int) -> Values:
+            if index >= len(cases):  # A long run.
+                return {}
             return self._try(lambda *args: function(*alter(args)), cases[index].args)
 
         return Rival(finding, results)

@@ -104,7 +104,8 @@ class Source:
                 file = Path(function.__code__.co_filename).name
                 raise self.fault(file, f"{function.__name__} is for {name!r}: no such exercise")
         for exercise in self.exercises:
-            name, checks = exercise.name, self.tagged(exercise.name, "visible", "hidden")
+            name = exercise.name
+            checks = self.tagged(name, "visible", "hidden", "for_recursion")
             if not exercise.returns and not exercise.rule:
                 raise self.fault("exercises.py", f"give {name} `returns`, a `rule`, or both")
             if exercise.returns and not any(output.share > 0 for output in exercise.returns):

@@ -11,7 +11,7 @@ from autograder.authoring.notebooks import dump_notebook, to_notebook
 from autograder.authoring.project import Project
 from autograder.authoring.source import Source
 from autograder.authoring.variants import Variant
-from autograder.base.calls import Limits
+from autograder.base.calls import Call, Limits
 from autograder.base.results import FunctionResult
 from autograder.judging.judge import Hearing
 from autograder.judging.key import Key
@@ -45,13 +45,14 @@ def verify(project: Project, name: str, seeds: Sequence[int]) -> Proof:
     visible = project.visible_key(name)
     solved = source.solved_script()
     solutions = [Variant("the solution", function, "", "", solved) for function in visible.names]
-    right = _answers(solutions, source, visible.limits)
-    others = _answers(source.variants, source, visible.limits)
+    right = {variant: _learner(solved, source, visible.limits) for variant in solutions}
+    others = {v: _learner(v.script, source, visible.limits) for v in source.variants}
     for seed in (None, *seeds):
         key = visible if seed is None else project.hidden_key(name, seed)
         # The forms of a file, and whom a mistake is charged to, do not depend on the seed.
         first_seed = seed in seeds[:1]
         found = list(_whole_lessons(key, source)) if seed is None or first_seed else []
+        found += _long_runs(key, source) if first_seed else ()
         found += _judge_all(right, key, proof, callers=first_seed)
         if not found:  # Or every other variant would only repeat the solution's failure.
             found += _judge_all(others, key, proof, callers=first_seed)
@@ -69,13 +70,9 @@ def with_callers(function: str, learner: LocalLearner) -> list[str]:
     return reached
 
 
-def _answers(variants: Sequence[Variant], source: Source, limits: Limits) -> Answers:
-    answers = {}
-    for variant in variants:
-        files = {"answer.py": variant.script.encode()}
-        program = read(files, list(source.reference), given=source.data)[0]
-        answers[variant] = LocalLearner(program, limits)
-    return answers
+def _learner(script: str, source: Source, limits: Limits) -> LocalLearner:
+    program = read({"answer.py": script.encode()}, list(source.reference), given=source.data)[0]
+    return LocalLearner(program, limits)
 
 
 def _judge_all(answers: Answers, key: Key, proof: Proof, callers: bool) -> Iterator[str]:
@@ -101,6 +98,15 @@ def _whole_lessons(key: Key, source: Source) -> Iterator[str]:
             result = judge_files(form, files, key, _in_this_process, given=source.data)
             if result.score != wanted:
                 yield f"the {form} {file} earns {result.score}, not {wanted}. {result.message}"
+
+
+def _long_runs(key: Key, source: Source) -> Iterator[str]:
+    """Recording a key never runs these, and neither does judging code that has no recursion."""
+    learner = _learner(source.solved_script(), source, key.limits)
+    for name, entry in key.exercises.items():
+        for outcome in learner.run([Call(name, case.args) for case in entry.long_runs]):
+            if outcome.failure:
+                yield f"the solution's {name} fails a long run: {outcome.failure.text}"
 
 
 def _faults(variant: Variant, verdicts: Sequence[FunctionResult], key: Key) -> Iterator[str]:

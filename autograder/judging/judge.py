@@ -15,7 +15,7 @@ from autograder.judging import display
 from autograder.judging.diagnosis.explain import explain
 from autograder.judging.diagnosis.wording import listing
 from autograder.judging.evidence import Evidence, Trial
-from autograder.judging.key import Key
+from autograder.judging.key import ExerciseKey, Key
 from autograder.judging.shortcuts import find_shortcut
 
 
@@ -116,7 +116,7 @@ class Hearing:
 
     def _faults(self, name: str, outcomes: Sequence[Outcome]) -> Evidence | None:
         """The evidence against a function, if there is any."""
-        accepted, digests = self.key.exercises[name].accepted, [o.digest for o in outcomes]
+        accepted, digests = self._entry(name).accepted, [o.digest for o in outcomes]
         whole = sha256(b"".join(digests)).digest()
         if whole in accepted:
             return None
@@ -127,13 +127,17 @@ class Hearing:
             accepted.add(whole)
         return None
 
+    def _entry(self, name: str) -> ExerciseKey:
+        entry = self.key.exercises[name]
+        return entry.with_long_runs if self.learner.definitions[name].may_recurse else entry
+
     def _weigh(self, name: str, outcomes: Sequence[Outcome]) -> Evidence:
         with np.errstate(all="ignore"):
-            return Evidence(self.key.exercises[name], outcomes)
+            return Evidence(self._entry(name), outcomes)
 
     def _call(self, names: Iterable[str], stand_ins: StandIns) -> dict[str, list[Outcome]]:
         outcomes: dict[str, list[Outcome]] = {name: [] for name in names}
-        calls = [call for name in outcomes for call in self.key.exercises[name].calls]
+        calls = [call for name in outcomes for call in self._entry(name).calls]
         # Open calls go first, so that one child can answer them all.
         calls.sort(key=lambda call: call.secret)
         answers = self.learner.run(calls, stand_ins) if calls else []

@@ -1,7 +1,7 @@
 """The answer key: calls to make, and what right and wrong code returns for them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -42,12 +42,17 @@ class ExerciseKey:
     cases: Sequence[RecordedCase]
     mistakes: Sequence[Rival] = ()
     alterations: Sequence[Rival] = ()
+    long_runs: Sequence[RecordedCase] = ()  # Slow, so only for code that may call itself.
     # Digests of whole sets of outcomes that were found right, which need no second look.
     accepted: set[bytes] = field(default_factory=set, init=False)
 
     @cached_property
     def calls(self) -> list[Call]:
         return [Call(self.exercise.name, case.args, case.secret) for case in self.cases]
+
+    @cached_property
+    def with_long_runs(self) -> "ExerciseKey":
+        return replace(self, cases=[*self.cases, *self.long_runs], long_runs=())
 
     @property
     def hints(self) -> Sequence[str]:

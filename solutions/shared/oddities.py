@@ -8,6 +8,8 @@ from autograder.authoring.api import Array, Draw
 DESIGN_SIZES = ((4, 2), (5, 3), (8, 2), (7, 4), (6, 1))
 # Items and parts for which edges that are worked out in floats fall short of the last item.
 INEXACT_SHARES = ((15, 11), (8, 6))
+# More steps than the 1,000 calls that Python lets nest.
+MANY_STEPS = 1100
 
 
 def many_rows(draw: Draw) -> int:

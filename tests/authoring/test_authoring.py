@@ -148,3 +148,12 @@ def test_a_solution_may_rely_on_the_assignments_own_data(source, tmp_path):
     run("build")
     assert run("verify")[0] == 0
     assert (tmp_path / "assignments/06_mine/data/unit.csv").exists()
+
+
+def test_verify_runs_the_solution_on_a_check_for_recursion(source):
+    edit(source / "checks.py", "hidden, visible", "for_recursion, hidden, visible")
+    with (source / "checks.py").open("a") as checks:
+        checks.write('@for_recursion("mean_absolute_error")\n')
+        checks.write('def deep(draw):\n    """Deep."""\n    yield Case(1)\n')
+    run("build")
+    assert "fails a long run: TypeError" in run("verify")[1]

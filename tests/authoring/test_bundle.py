@@ -13,6 +13,7 @@ from autograder.authoring.project import Project
 
 ROOT = Path(__file__).parents[2]
 PROJECT = Project(ROOT)
+SECRET_ROLES = ("hidden", "for_recursion", "mistake", "alternative", "convention")
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +60,7 @@ def test_no_solution_derivation_or_model_answer(name, everything):
 def test_no_hidden_check_and_no_code_of_a_mistake(name, bundle, everything):
     source = PROJECT.source(name)
     for exercise in source.reference:
-        for secret in source.tagged(exercise, "hidden", "mistake", "alternative", "convention"):
+        for secret in source.tagged(exercise, *SECRET_ROLES):
             text = bodies_in(secret.__code__.co_filename)[secret.__name__]
             # A body that is one short call is also the stub's own signature.
             assert len(text) < 30 or f"def{text}" in everything or text not in everything

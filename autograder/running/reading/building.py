@@ -17,6 +17,7 @@ from autograder.running.reading.answers import Answer, Answers
 from autograder.running.reading.documents import Block
 from autograder.running.reading.modules import Entry, Module
 from autograder.running.reading.named_data import named_data
+from autograder.running.reading.recursion import may_recurse
 from autograder.running.reading.slicing import Slice
 from autograder.running.surroundings.data_files import DataFiles
 
@@ -89,6 +90,7 @@ def _definition(module: Module, name: str, names: Sequence[str], part: Slice) ->
         unused=origin.statement.scope.unread.get(node, ()),
         helpers=tuple(other for other in names if other in part.helpers),
         libraries=tuple(part.libraries),
+        may_recurse=may_recurse(part.entries),
     )
 
 

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.authoring.api import Case, Draw, hidden, visible
-from solutions.shared.oddities import many_rows, whole_numbers
+from autograder.authoring.api import Case, Draw, for_recursion, hidden, visible
+from solutions.shared.oddities import MANY_STEPS, many_rows, whole_numbers
 
 from ..inputs import NEVER, descent, gradient_lengths, ridge_solution, stops_after
 
@@ -107,6 +107,12 @@ def both_limits(draw: Draw) -> Iterator[Case]:
 def long_descent(draw: Draw) -> Iterator[Case]:
     """A run may have more than a hundred steps."""
     yield Case(*descent(draw, draw.table(9, 3), fraction=0.02), NEVER, draw.integer(102, 105))
+
+
+@for_recursion("train")
+def very_long_descent(draw: Draw) -> Iterator[Case]:
+    """A run may have more than a thousand steps, which is deeper than Python lets calls nest."""
+    yield Case(*descent(draw, draw.table(4, 1), fraction=0.002), NEVER, MANY_STEPS)
 
 
 @hidden("train", edge=True)

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.authoring.api import Case, Draw, hidden, visible
+from autograder.authoring.api import Case, Draw, for_recursion, hidden, visible
 from autograder.authoring.chaining import with_ones
-from solutions.shared.oddities import many_rows, whole_numbers
+from solutions.shared.oddities import MANY_STEPS, many_rows, whole_numbers
 
 from ..inputs import (
     descent_case,
@@ -124,6 +124,12 @@ def gentle_descent(draw: Draw) -> Iterator[Case]:
 def long_descent(draw: Draw) -> Iterator[Case]:
     """A run may have more than a hundred steps."""
     yield descent_case(draw, design(draw, 26, 3), 12, 3, fraction=0.005)
+
+
+@for_recursion("train")
+def very_long_descent(draw: Draw) -> Iterator[Case]:
+    """A run may have more than a thousand steps, which is deeper than Python lets calls nest."""
+    yield descent_case(draw, design(draw, MANY_STEPS, 1), 1, 1, fraction=0.002)
 
 
 @hidden("train", edge=True)

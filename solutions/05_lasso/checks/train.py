@@ -2,8 +2,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.authoring.api import Case, Draw, hidden, visible
+from autograder.authoring.api import Case, Draw, for_recursion, hidden, visible
 from autograder.authoring.chaining import with_ones
+from solutions.shared.oddities import MANY_STEPS
 
 from ..inputs import (
     HUGE,
@@ -158,6 +159,12 @@ def very_long(draw: Draw) -> Iterator[Case]:
 def long_run(draw: Draw) -> Iterator[Case]:
     """A run of more than a hundred steps."""
     yield known_minimum(draw, 30, 8, epochs=105)
+
+
+@for_recursion("train")
+def very_long_descent(draw: Draw) -> Iterator[Case]:
+    """A run may have more than a thousand steps, which is deeper than Python lets calls nest."""
+    yield Case(*descent(draw, 4, 1), MANY_STEPS)
 
 
 @visible("train", edge=True)
