@@ -1,13 +1,17 @@
 """Mistakes that are in no catalogue. `verify` covers those that are."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+from autograder.authoring.project import Project
 from autograder.base.calls import Definition, Opaque, Outcome
 from autograder.judging.judge import judge
+from benchmarks.substitution import judge_with
 from tests.judging.answers import loss_returning, train_with
 
 
@@ -77,6 +81,27 @@ def test_no_cause_is_named_without_evidence(grade):
     result = grade(linear_loss=loss_returning("y_hat, np.sin(loss) + m, dw, db"))["linear_loss"]
     assert (result.status, result.mistakes) == ("failed", [])
     assert all(word in result.message for word in ("Call:", "Got:", "Expected:"))
+
+
+CLIPPED = """
+def train(A, y, theta, lam, alpha, tol, max_iters):
+    history = []
+    for _ in range(max_iters):
+        cost, grad = linear_loss(A, y, theta, lam)
+        if np.linalg.norm(grad) < tol:
+            break
+        history.append(cost)
+        theta = theta - alpha * grad.clip(-1000, 1000)
+    return theta, history
+"""
+
+
+def test_steps_lost_beside_huge_values_are_not_taken_for_giving_up():
+    project = Project(Path(__file__).parents[2])
+    source, key = project.source("03_ridge"), project.visible_key("03_ridge")
+    result = judge_with(source, key, "train", CLIPPED, callers=False)["train"]
+    assert result.mistakes == ["special-case"]
+    assert "Every step is taken in full" in result.message
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import islice
 
 from autograder.base.results import Finding
+from autograder.judging.diagnosis.factors import ratio, times
 from autograder.judging.diagnosis.matching import Match
-from autograder.judging.diagnosis.relations import Sample, ratio, times
-from autograder.judging.diagnosis.samples import samples_of, wrong_first
+from autograder.judging.diagnosis.samples import Sample, samples_of, wrong_first
 from autograder.judging.diagnosis.wording import say
 from autograder.judging.evidence import Evidence, Trial
 from autograder.judging.key import Rival

@@ -9,19 +9,18 @@ from autograder.base.results import Finding
 from autograder.base.text import counted
 from autograder.judging.comparison import resembles
 from autograder.judging.contract import Array
-from autograder.judging.diagnosis import relations
-from autograder.judging.diagnosis.patterns import one_step_trials
+from autograder.judging.diagnosis import factors, loose, relations
 from autograder.judging.diagnosis.samples import samples_of, wrong_first
 from autograder.judging.diagnosis.shapes import explain_shape
 from autograder.judging.evidence import Evidence, Trial
 from autograder.judging.outputs import as_numbers, lay_out
 
-SUMMARIES: dict[str, Callable[[Array], Array]] = {
-    "first entry": lambda values: np.asarray(values.flat[0]),
-    "smallest entry": lambda values: np.asarray(values.min()),
-    "largest entry": lambda values: np.asarray(values.max()),
-    "mean": lambda values: np.asarray(values.mean()),
-    "sum": lambda values: np.asarray(values.sum()),
+SUMMARIES: dict[str, Callable[[Array], object]] = {
+    "first entry": lambda values: values.flat[0],
+    "smallest entry": np.min,
+    "largest entry": np.max,
+    "mean": np.mean,
+    "sum": np.sum,
 }
 
 
@@ -30,7 +29,7 @@ def rounded(evidence: Evidence, label: str) -> Finding | None:
     if decimals is None or not samples:
         return None
     for sample in samples:
-        if sample.got.shape != sample.expected.shape:
+        if not sample.is_shaped:
             return None
         if (abs(sample.got - sample.expected) > 10.0**-decimals / 2 + sample.allowed).any():
             return None
@@ -39,7 +38,7 @@ def rounded(evidence: Evidence, label: str) -> Finding | None:
 
 
 def scaled(evidence: Evidence, label: str) -> Finding | None:
-    return relations.scaled(samples_of(evidence, label))
+    return factors.scaled(samples_of(evidence, label))
 
 
 def related(evidence: Evidence, label: str) -> Finding | None:
@@ -48,13 +47,15 @@ def related(evidence: Evidence, label: str) -> Finding | None:
     for at in sorted(conventions, key=lambda at: at != evidence.convention):
         rights = {trial.index: trial.case.conventions[at].values for trial in evidence.answered}
         samples = samples_of(evidence, label, rights.__getitem__)
-        if not all(s.is_(s.expected) for s in samples) and (finding := relations.relate(samples)):
+        if all(sample.is_right for sample in samples):
+            continue
+        if finding := relations.relate(samples):
             return finding
     return None
 
 
 def loosely_related(evidence: Evidence, label: str) -> Finding | None:
-    return relations.relate_loosely(samples_of(evidence, label))
+    return loose.relate_loosely(samples_of(evidence, label))
 
 
 def wrong_variable(evidence: Evidence, label: str) -> Finding | None:
@@ -68,10 +69,9 @@ def wrong_variable(evidence: Evidence, label: str) -> Finding | None:
             if other == label:
                 continue
             found[f"holds what `{other}` should hold."] = value
-            for word, reduce in (
-                SUMMARIES.items() if output.form == "number" and value.size > 1 else ()
-            ):
-                found[f"is the {word} of `{other}`."] = reduce(value)
+            if output.form == "number" and value.size > 1:
+                for word, reduce in SUMMARIES.items():
+                    found[f"is the {word} of `{other}`."] = np.asarray(reduce(value))
         for name, argument in zip(exercise.parameters, trial.case.args, strict=False):
             if (array := as_numbers(argument)) is not None:
                 found[f"is just the argument `{name}`, unchanged."] = array
@@ -110,13 +110,5 @@ def carried_over(evidence: Evidence, label: str) -> Finding | None:
 def misshapen(evidence: Evidence, label: str) -> Finding | None:
     samples, trials = samples_of(evidence, label), wrong_first(evidence, label)
     visible = (s for s, trial in zip(samples, trials, strict=False) if not trial.case.secret)
-    first = next((s for s in visible if s.got.shape != s.expected.shape), None)
+    first = next((s for s in visible if not s.is_shaped), None)
     return explain_shape([first, *samples]) if first else None
-
-
-def after_one_step(evidence: Evidence, label: str) -> Finding | None:
-    trials = one_step_trials(evidence)
-    if len(trials) < 3 or not any(trial in evidence.wrong[label] for trial in trials):
-        return None
-    samples = samples_of(evidence, label, trials=trials)
-    return relations.relate(samples) if samples else None

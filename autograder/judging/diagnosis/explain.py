@@ -6,7 +6,14 @@ from functools import partial
 
 from autograder.base.calls import Accident, Definition
 from autograder.base.results import Finding
-from autograder.judging.diagnosis import altered, by_output, listed, patterns, situations
+from autograder.judging.diagnosis import (
+    altered,
+    by_output,
+    descent,
+    in_the_code,
+    listed,
+    situations,
+)
 from autograder.judging.diagnosis.failures import explain_failure
 from autograder.judging.diagnosis.layout import explain_layout
 from autograder.judging.diagnosis.matching import matches, whole_matches
@@ -35,7 +42,8 @@ def explain(evidence: Evidence, definition: Definition, trace: Trace) -> tuple[F
     if evidence.memorised:
         return (MEMORISED,)
     inquiry = Inquiry(evidence, definition)
-    inquiry.accept(explain_layout(evidence))
+    for finding, labels in explain_layout(evidence):
+        inquiry.accept(finding, labels)
     if "no-return" not in inquiry.ids:
         inquiry.findings += most_general([breach.finding for breach, _ in evidence.breaches])
     inquiry.consult_catalogue()
@@ -52,16 +60,15 @@ class Inquiry:
         self.findings: list[Finding] = []
         self.open = set(evidence.wrong)  # The wrong outputs that nothing explains yet.
         self.stopped = evidence.stopped  # Likewise, the calls that gave no value.
-        self.odd_edges: list[Trial] = []
+        self.odd_edges: list[Trial] = []  # Wrong in a way that the named mistakes are not.
 
     @property
     def ids(self) -> set[str]:
         return {finding.id for finding in self.findings}
 
-    def accept(self, explained: Iterable[tuple[Finding, set[str]]]) -> None:
-        for finding, labels in list(explained):
-            self.findings.append(finding)
-            self.open = self.open - labels
+    def accept(self, finding: Finding, explained: Iterable[str]) -> None:
+        self.findings.append(finding)
+        self.open = self.open.difference(explained)
 
     def in_order(self, labels: Iterable[str]) -> list[str]:
         return [o.label for o in self.evidence.exercise.returns if o.label in labels]
@@ -75,18 +82,21 @@ class Inquiry:
         for finding, labels in alike.items():
             sentence = say(labels, finding.text)
             text = f"{lead}, {sentence[0].lower()}{sentence[1:]}" if lead else sentence
-            self.accept([(replace(finding, text=text), set(labels))])
+            self.accept(replace(finding, text=text), labels)
 
     def consult_catalogue(self) -> None:
         evidence = self.evidence
-        for match in list(listed.listed_mistakes(evidence, self.open)):
-            self.accept([(match.rival.finding, match.same)])
+        for match in listed.listed_mistakes(evidence, self.open):
+            self.accept(match.rival.finding, match.same)
+            # What else the mistake spoils is looked at for a second bug, and then closed too.
             others = self.open - match.spoiled
-            self.open &= match.spoiled
+            self.open = self.open & match.spoiled
             self.for_each_output(partial(listed.factor_on_top, match), lead="Apart from that")
             self.open = others
-            self.findings += filter(None, [listed.turns_to_nan(evidence, match)])
-            self.odd_edges += listed.left_over(evidence, match)
+            left_over = listed.left_over(evidence, match)
+            self.odd_edges += left_over
+            if not_finite := listed.turns_to_nan(match, left_over):
+                self.findings.append(not_finite)
             # Where the mistake itself raises, the exception is only its consequence.
             self.stopped = [
                 t for t in self.stopped if match.rival.results(t.index) or not _raised(t)
@@ -109,12 +119,12 @@ class Inquiry:
             # An accident garbles whatever follows it, but cannot produce a clean factor.
             self.for_each_output(by_output.scaled)
             self.open = set()
-        elif (self.open or raised) and (fixed := patterns.fixed_size(evidence, self.definition)):
-            self.accept([(fixed, self.open)])
+        elif (self.open or raised) and (fixed := in_the_code.fixed_size(evidence, self.definition)):
+            self.accept(fixed, self.open)
 
     def infer(self) -> None:
         evidence = self.evidence
-        if start := patterns.wrong_start(evidence):
+        if start := descent.wrong_start(evidence):
             self.findings.append(start)
             self.for_each_output(by_output.misshapen)
             return
@@ -124,16 +134,16 @@ class Inquiry:
         # One altered input that accounts for several outputs says more than a relation for each.
         for match in whole_matches(evidence, found):
             if len(match.same) > 1:
-                self.accept([(altered.as_if(match, self.in_order(match.same)), match.spoiled)])
+                self.accept(altered.as_if(match, self.in_order(match.same)), match.spoiled)
         self.for_each_output(by_output.related)
         self.for_each_output(by_output.wrong_variable)
         for match in found:
             if labels := self.in_order(match.same & self.open):
-                self.accept([(altered.as_if(match, labels), match.same)])
+                self.accept(altered.as_if(match, labels), match.same)
         self.for_each_output(altered.with_a_factor)
         self.for_each_output(by_output.misshapen)
         if not self.findings:
-            self.for_each_output(by_output.after_one_step, lead="After a single step")
+            self.for_each_output(descent.after_one_step, lead="After a single step")
         if not self.findings:
             self._last_resorts()
 
@@ -141,18 +151,19 @@ class Inquiry:
         evidence = self.evidence
         finding = (
             listed.on_some_inputs(evidence)
-            or patterns.unused_arguments(evidence, self.definition)
+            or in_the_code.unused_arguments(evidence, self.definition)
             or situations.only_when(evidence)
-            or patterns.later_steps(evidence)
+            or descent.later_steps(evidence)
         )
-        self.findings += filter(None, [finding])
+        if finding:
+            self.findings.append(finding)
         if finding is None or finding.id == "special-case":
             self.for_each_output(by_output.loosely_related)
 
     def add_plain_facts(self) -> None:
         evidence = self.evidence
-        if self.stopped and (failure := (first := self.stopped[0]).outcome.failure):
-            finding = explain_failure(failure, first.case.secret)
+        if self.stopped and (failure := self.stopped[0].outcome.failure):
+            finding = explain_failure(failure, self.stopped[0].case.secret)
             if finding.place is None or all(f.place != finding.place for f in self.findings):
                 self.findings.append(finding)
         if evidence.flat:

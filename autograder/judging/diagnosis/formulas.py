@@ -31,7 +31,7 @@ class Formula:
         return f"{'-' if fraction < 0 else ''}{'·'.join(above)}{'/' if below else ''}{divisor}"
 
     @property
-    def key(self) -> str:
+    def legend(self) -> str:
         """What its symbols mean, ready to follow it in a sentence."""
         bases = [base.strip("()").split(" ")[0] for base, _ in self.factors]
         meanings = [meaning for symbol, meaning in MEANINGS.items() if symbol in bases]

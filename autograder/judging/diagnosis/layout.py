@@ -24,8 +24,8 @@ NO_RETURN = Finding(
 def explain_layout(evidence: Evidence) -> Iterator[tuple[Finding, set[str]]]:
     """Each finding, with the outputs that it accounts for. It reads visible calls only."""
     exercise = evidence.exercise
-    visible = [trial for trial in evidence.failing if trial in evidence.answered]
-    if not (visible := [trial for trial in visible if not trial.case.secret]):
+    visible = [t for t in evidence.failing if not (t.outcome.failure or t.case.secret)]
+    if not visible:
         return
     first = next((t for t in visible if len(t.values) < len(exercise.returns)), visible[0])
     value = first.outcome.value

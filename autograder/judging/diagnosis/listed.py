@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from autograder.base.results import Finding
-from autograder.judging.diagnosis.matching import Match, agrees, matches, whole_matches
-from autograder.judging.diagnosis.relations import ratio, scaled
-from autograder.judging.diagnosis.samples import samples_of
+from autograder.judging.diagnosis.factors import ratio, scaled
+from autograder.judging.diagnosis.matching import Match, agrees, fits, matches, whole_matches
+from autograder.judging.diagnosis.samples import samples_of, wrong_first
 from autograder.judging.evidence import Evidence, Trial
 
 
@@ -19,14 +19,24 @@ def listed_mistakes(evidence: Evidence, labels: set[str]) -> Iterator[Match]:
         left -= match.spoiled
         yield match
     for match in found:
-        if match.spoiled <= left and _stands_out(evidence, match, found):
+        if match.spoiled <= left and _stands_out(evidence, match):
             left -= match.spoiled
             yield match
 
 
-def _stands_out(evidence: Evidence, match: Match, found: Sequence[Match]) -> bool:
+def _stands_out(evidence: Evidence, match: Match) -> bool:
     """Whether sharing just some of a mistake's outputs singles that mistake out."""
-    twins = {other.rival.finding.id for other in found if other.same >= match.same}
+    # Only the wrong values count. A step that is lost beside huge parameters looks the same
+    # whether it was clipped or never taken, whatever those two mistakes do on other inputs.
+    wrong = {
+        label: [trial for trial in wrong_first(evidence, label) if trial in evidence.wrong[label]]
+        for label in match.same
+    }
+    twins = {
+        rival.finding.id
+        for rival in evidence.key.mistakes
+        if all(fits(evidence, rival, label, trials) for label, trials in wrong.items())
+    }
     # A plain factor, or a constant, has too many other causes.
     return len(twins) == 1 and any(
         samples and not ratio(samples) and len({sample.got.sum() for sample in samples}) > 2
@@ -49,8 +59,8 @@ def left_over(evidence: Evidence, match: Match) -> list[Trial]:
     ]
 
 
-def turns_to_nan(evidence: Evidence, match: Match) -> Finding | None:
-    for trial in left_over(evidence, match):
+def turns_to_nan(match: Match, trials: Sequence[Trial]) -> Finding | None:
+    for trial in trials:
         theirs, rivals = trial.values, match.rival.results(trial.index)
         if any(
             np.isnan(theirs.get(label, 0)).any() and not np.isnan(rivals.get(label, 0)).any()
@@ -63,16 +73,15 @@ def turns_to_nan(evidence: Evidence, match: Match) -> Finding | None:
 
 def on_some_inputs(evidence: Evidence) -> Finding | None:
     """A listed mistake behind an `if`: every wrong output is the mistake's, the rest are right."""
-    wrong = [(label, trial) for label, trials in evidence.wrong.items() for trial in trials]
-    if len({trial for _, trial in wrong}) < 2:
+    wrong = dict.fromkeys(trial for trials in evidence.wrong.values() for trial in trials)
+    if len(wrong) < 2:
         return None
     fitting = [
         rival.finding
         for rival in evidence.key.mistakes
-        if all(agrees(evidence, rival, label, trial) for label, trial in wrong)
-        and all(
+        if all(
             agrees(evidence, rival, label, trial)
-            for _, trial in wrong
+            for trial in wrong
             for label in evidence.expected(trial)
         )
     ]

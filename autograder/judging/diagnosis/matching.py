@@ -23,18 +23,21 @@ def agrees(evidence: Evidence, rival: Rival, label: str, trial: Trial) -> bool |
     return resembles(trial.values.get(label), value, evidence.allowed(trial)[label])
 
 
+def fits(evidence: Evidence, rival: Rival, label: str, trials: Sequence[Trial]) -> bool:
+    """Whether an output is the rival's on the first trial, and on every other that is known."""
+    if not agrees(evidence, rival, label, trials[0]):
+        return False
+    return all(agrees(evidence, rival, label, trial) is not False for trial in trials[1:])
+
+
 def matches(evidence: Evidence, rivals: Sequence[Rival], labels: set[str]) -> list[Match]:
     """The rivals that share a wrong output with the learner, the closest first."""
     orders = {label: wrong_first(evidence, label) for label in labels}
     found = []
     for rival in rivals:
-        same = {
-            label
-            for label, (first, *others) in orders.items()
-            if agrees(evidence, rival, label, first)
-            and all(agrees(evidence, rival, label, trial) is not False for trial in others)
-        }
-        if same and same & (spoiled := _spoiled(evidence, rival)):
+        same = {label for label, trials in orders.items() if fits(evidence, rival, label, trials)}
+        spoiled = _spoiled(evidence, rival) if same else set()
+        if same & spoiled:
             found.append(Match(rival, same & spoiled, spoiled))
     return sorted(found, key=lambda match: (-len(match.same), len(match.spoiled)))
 
@@ -61,9 +64,9 @@ def _spoiled(evidence: Evidence, rival: Rival) -> set[str]:
         # What wrong code does on an edge case is an accident of how it was written.
         if not trial.case.edge or evidence.only_edges_fail:
             for label, value in rival.results(trial.index).items():
-                if label in right.values.keys() - spoiled and not within(
-                    value, right.values[label], right.allowed[label]
-                ):
+                if label in spoiled or label not in right.values:
+                    continue
+                if not within(value, right.values[label], right.allowed[label]):
                     spoiled.add(label)
     return spoiled
 

@@ -4,40 +4,25 @@ Each relation must hold on every sample. Any number that it quotes comes from th
 which is a visible one.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from autograder.base.results import Finding
-from autograder.judging.comparison import magnitude, resembles
 from autograder.judging.contract import Array
+from autograder.judging.diagnosis.factors import ratio, scaled, times
 from autograder.judging.diagnosis.formulas import Formula, recognise
+from autograder.judging.diagnosis.samples import Sample, Samples
 
+Transform = tuple[str, str, Callable[[Array], Array]]  # An id, a predicate and the function.
 
-@dataclass(frozen=True)
-class Sample:
-    """One output on one case."""
-
-    got: Array
-    expected: Array
-    allowed: Array
-    quantities: Mapping[str, float] = field(default_factory=dict)
-
-    def is_(self, candidate: Array) -> bool:
-        return resembles(self.got, np.asarray(candidate), self.allowed)
-
-    @cached_property
-    def graded(self) -> Array:
-        return np.isfinite(self.allowed) & np.isfinite(self.expected)
-
-
-Samples = Sequence[Sample]
-
-TRANSFORMS: list[tuple[str, str, Callable[[Array], Array]]] = [
+# These are also tried with a factor in front.
+POWERS: list[Transform] = [
     ("square-root", "is the square root of the right value.", np.sqrt),
     ("squared", "is the square of the right value.", np.square),
+]
+TRANSFORMS: list[Transform] = [
+    *POWERS,
     ("absolute-value", "is the right value with every minus sign dropped.", np.abs),
     ("reciprocal", "is one over the right value.", np.reciprocal),
     ("logarithm", "is the logarithm of the right value.", np.log),
@@ -59,53 +44,20 @@ TRANSFORMS: list[tuple[str, str, Callable[[Array], Array]]] = [
     ("averaged", "holds the mean of the right entries everywhere.", lambda e: 0 * e + e.mean()),
     ("centred", "is the right value with its mean taken away.", lambda e: e - e.mean(axis=0)),
     ("normalised", "is the right value scaled to length 1.", lambda e: e / np.linalg.norm(e)),
-    ("reshaped", "has its entries in the wrong places: a reshape is not a transpose.",
-     lambda e: e.T.reshape(e.shape)),
-]  # fmt: skip
+    (
+        "reshaped",
+        "has its entries in the wrong places: a reshape is not a transpose.",
+        lambda e: e.T.reshape(e.shape),
+    ),
+]
 
 
 def relate(samples: Samples) -> Finding | None:
     """The simplest exact relation. Its text is a predicate, to follow the output's name."""
-    if any(sample.got.shape != sample.expected.shape for sample in samples):
+    if not all(sample.is_shaped for sample in samples):
         return None
     relations = (_constant, scaled, _shifted, _transformed, _clipped, _one_part)
     return next(filter(None, (relation(samples) for relation in relations)), None)
-
-
-def ratio(samples: Samples) -> Formula | None:
-    """The factor that turns every right value into the learner's, where there is one."""
-    measured, quantities = [], []
-    for sample in samples:
-        if sample.got.shape != sample.expected.shape:
-            return None
-        got, expected = sample.got[sample.graded], sample.expected[sample.graded]
-        factor = 1.0
-        if (np.abs(expected) > 100 * sample.allowed[sample.graded]).any():
-            factor = float(got @ expected / (expected @ expected))
-            measured.append(factor)
-            quantities.append(sample.quantities)
-        elif expected.any():
-            continue  # Too near zero to measure a factor on.
-        if not sample.is_(factor * sample.expected):
-            return None
-    if len(measured) < 2 and sum(np.count_nonzero(s.expected) for s in samples) < 2:
-        return None
-    formula = recognise(measured, quantities) if measured else None
-    return None if str(formula) == "1" else formula
-
-
-def times(formula: Formula, what: str = "the right value") -> str:
-    special = {"-1": f"is {what} with its sign flipped", "1/2": f"is exactly half of {what}"}
-    return special.get(str(formula), f"is {formula} times {what}{formula.key}")
-
-
-def scaled(samples: Samples) -> Finding | None:
-    if (formula := ratio(samples)) is None:
-        return None
-    if str(formula) == "-1":
-        return Finding("sign-flipped", f"{times(formula)}.", "Which way round is each subtraction?")
-    hint = "Follow each constant, and each division by a size, from your formula into your code."
-    return Finding("wrong-factor", f"{times(formula)}.", hint)
 
 
 def _constant(samples: Samples) -> Finding | None:
@@ -132,19 +84,10 @@ def _shifted(samples: Samples) -> Finding | None:
     if formula and (len(samples) > 1 or samples[0].got.size > 1):
         size = Formula(abs(formula.constant), formula.factors)
         direction = "large" if formula.constant > 0 else "small"
-        return Finding("offset", f"is too {direction} by {size}{size.key}.", hint)
-    if _variety(samples[0]) > 2 and not any(map(_right, samples)):
+        return Finding("offset", f"is too {direction} by {size}{size.legend}.", hint)
+    if samples[0].variety > 2 and not any(sample.is_right for sample in samples):
         return Finding("offset", "has every entry off by the same amount.", hint)
     return None
-
-
-def _right(sample: Sample) -> bool:
-    return sample.is_(sample.expected)
-
-
-def _variety(sample: Sample) -> int:
-    """How many different rows the right value has."""
-    return len({row.tobytes() for row in np.atleast_1d(sample.expected)})
 
 
 def _transformed(samples: Samples) -> Finding | None:
@@ -154,7 +97,7 @@ def _transformed(samples: Samples) -> Finding | None:
                 return Finding(id, text)
         except IndexError:  # A lone number has no entries to reorder.
             continue
-    for id, text, transform in TRANSFORMS[:2]:
+    for id, text, transform in POWERS:
         bent = [Sample(s.got, transform(s.expected), 0 * s.allowed, s.quantities) for s in samples]
         if len(samples) >= 4 and (formula := ratio(bent)):
             return Finding(id, f"{times(formula, text.removeprefix('is ').rstrip('.'))}.")
@@ -189,10 +132,9 @@ def _one_part(samples: Samples) -> Finding | None:
     for part, index in _parts(samples[0].got.ndim):
         if all(_right_except(sample, index) for sample in samples):
             # It must show often, or that part is wrong for the values that it happens to hold.
-            shown = [s for s in samples if s.got[index].size < s.got.size and not _right(s)]
-            if 2 * len(shown) < len(samples):
-                continue
-            return Finding("one-part-wrong", f"is right except in its {part}.", hint)
+            shown = [s for s in samples if s.got[index].size < s.got.size and not s.is_right]
+            if 2 * len(shown) >= len(samples):
+                return Finding("one-part-wrong", f"is right except in its {part}.", hint)
     return None
 
 
@@ -200,41 +142,3 @@ def _right_except(sample: Sample, index: tuple[int | slice, ...]) -> bool:
     patched = sample.expected.copy()
     patched[index] = sample.got[index]
     return sample.is_(patched)
-
-
-def relate_loosely(samples: Samples) -> Finding | None:
-    """True but less exact, so offered only when nothing better is known."""
-    if any(sample.got.shape != sample.expected.shape for sample in samples):
-        return None
-    if any(not np.isfinite(sample.got[sample.graded]).all() for sample in samples):
-        hint = "Look for a division by zero, a root of a negative number, or an overflow."
-        return Finding("not-finite", "holds NaN or infinity.", hint)
-    return _by_column(samples) or _nearly(samples)
-
-
-def _by_column(samples: Samples) -> Finding | None:
-    # With few distinct entries in a column, each of these would hold by chance.
-    wrong = [s for s in samples if s.got.ndim and not s.is_(s.expected)]
-    if not any(_variety(sample) > 3 for sample in wrong):
-        return None
-    if all(replace(s, got=np.sort(s.got, 0)).is_(np.sort(s.expected, 0)) for s in wrong):
-        return Finding("reordered", "holds the right entries in another order.")
-    each = "each column" if wrong[0].got.shape[1:] > (1,) else "it"
-    scales = (np.nansum(s.got * s.expected, 0) / np.nansum(s.expected**2, 0) for s in wrong)
-    if all(s.is_(s.expected * np.nan_to_num(by)) for s, by in zip(wrong, scales, strict=True)):
-        return Finding("wrong-scale", f"is in proportion, but {each} can have the wrong scale.")
-    if all(s.is_(s.expected + (s.got - s.expected).mean(0)) for s in wrong):
-        return Finding("offset", f"has the right spread, but {each} can be shifted.")
-    return None
-
-
-def _nearly(samples: Samples) -> Finding | None:
-    if len(samples) < 4 or sum(not sample.is_(sample.expected) for sample in samples) < 2:
-        return None
-    errors = (
-        np.abs(s.got - s.expected)[s.graded] / magnitude(s.expected)[s.graded] for s in samples
-    )
-    if any((error > 0.05).any() for error in errors):
-        return None
-    text = "is within a few per cent of the right value, but further off than rounding explains."
-    return Finding("nearly-right", text, "Is a small constant added anywhere, or a step inexact?")

@@ -1,12 +1,47 @@
 """Evidence rearranged by output, which is how numbers are diagnosed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from autograder.judging.contract import Values
-from autograder.judging.diagnosis.relations import Sample
+from autograder.judging.comparison import resembles
+from autograder.judging.contract import Array, Values
 from autograder.judging.evidence import Evidence, Trial, only_edges
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One output on one case."""
+
+    got: Array
+    expected: Array
+    allowed: Array
+    quantities: Mapping[str, float] = field(default_factory=dict)
+
+    def is_(self, candidate: Array) -> bool:
+        return resembles(self.got, np.asarray(candidate), self.allowed)
+
+    @cached_property
+    def is_right(self) -> bool:
+        return self.is_(self.expected)
+
+    @property
+    def is_shaped(self) -> bool:
+        return self.got.shape == self.expected.shape
+
+    @cached_property
+    def graded(self) -> Array:
+        return np.isfinite(self.allowed) & np.isfinite(self.expected)
+
+    @property
+    def variety(self) -> int:
+        """How many different rows the right value has."""
+        return len({row.tobytes() for row in np.atleast_1d(self.expected)})
+
+
+Samples = Sequence[Sample]
 
 
 def wrong_first(evidence: Evidence, label: str) -> list[Trial]:
@@ -43,6 +78,5 @@ def samples_of(
             allowed = evidence.allowed(trial)[label]
             if allowed.shape != expected.shape:
                 allowed = np.zeros(expected.shape)
-            sizes = trial.case.quantities
-            samples.append(Sample(trial.values[label], expected, allowed, sizes))
+            samples.append(Sample(trial.values[label], expected, allowed, trial.case.quantities))
     return samples

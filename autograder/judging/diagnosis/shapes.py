@@ -7,7 +7,7 @@ import numpy as np
 from autograder.base.results import Finding
 from autograder.base.text import counted
 from autograder.judging.contract import Array
-from autograder.judging.diagnosis.relations import Samples
+from autograder.judging.diagnosis.samples import Samples
 
 SHAPE_HINT = "Print the shape of each intermediate result, and find the first that surprises you."
 LOOP_HINT = "How many times does your loop run, and where in it is an entry added?"

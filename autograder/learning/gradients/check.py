@@ -12,7 +12,9 @@ from autograder.base.results import Example, Finding, FunctionResult
 from autograder.base.text import counted
 from autograder.judging.comparison import TOLERANCE, within
 from autograder.judging.contract import Array
-from autograder.judging.diagnosis.relations import Sample, relate, relate_loosely
+from autograder.judging.diagnosis.loose import relate_loosely
+from autograder.judging.diagnosis.relations import relate
+from autograder.judging.diagnosis.samples import Sample
 from autograder.judging.diagnosis.shapes import explain_shape
 from autograder.judging.diagnosis.wording import say
 from autograder.judging.display import show
