@@ -1,6 +1,5 @@
 """A learner's work on disk: what a path stands for, and the verdict on it."""
 
-import re
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -15,12 +14,10 @@ from autograder.learning.debugging import own_learner
 from autograder.learning.handouts import Handout
 from autograder.running.reading.declaration import declared_assignments
 from autograder.running.reading.documents import decode
-from autograder.running.reading.files import gather, is_data
+from autograder.running.reading.files import gather
+from autograder.running.reading.neighbours import with_neighbours
 
 STUDENT = "you"  # As results name whoever checks their own work.
-_FILE_NAMES = re.compile(r"""["'](\w[\w /-]{0,100}\.\w{3,7})\\?["']""")
-# A `from` needs its `import`: the prose "from scratch" must not bring in scratch.py.
-_IMPORTS = re.compile(r"(?:from(?= +[\w.]{1,200} +import\b)|import) +([\w ,]{1,200})")
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,9 @@ class Work:
 
     def files(self) -> dict[str, bytes]:
         files = gather(self.path)
-        return files if self.path.is_dir() else _with_what_it_names(files, self.folder)
+        if self.path.is_dir():
+            return files
+        return with_neighbours(files, self.folder, self.handout.key.names)
 
 
 def verdict(files: Mapping[str, bytes], key: Key, folder: Path) -> SubmissionResult:
@@ -92,21 +91,3 @@ def _declared(path: Path) -> Handout | None:
         for name in declared_assignments(decode(data))[:1]
     }
     return handouts.named(names.pop(), folder_of(path)) if len(names) == 1 else None
-
-
-def _with_what_it_names(files: dict[str, bytes], folder: Path) -> dict[str, bytes]:
-    """Adds the modules and the data that a file takes from beside it, and no other neighbour."""
-    unread = list(files.values())
-    while unread:
-        text = decode(unread.pop())
-        for name in filter(is_data, _FILE_NAMES.findall(text)):
-            for place in (name, f"data/{name}"):
-                if place not in files and (folder / place).is_file():
-                    files[place] = gather(folder / place).popitem()[1]
-        for word in " ".join(_IMPORTS.findall(text)).replace(",", " ").split():
-            for path in (*folder.glob(f"{word}.py"), *folder.glob(f"{word}/**/*.py")):
-                name = path.relative_to(folder).as_posix()
-                if name not in files and path.is_file():
-                    files[name] = path.read_bytes()
-                    unread.append(files[name])
-    return files

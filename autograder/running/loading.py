@@ -15,9 +15,10 @@ from typing import Any
 from autograder.base.calls import Accident, Place, StandIns
 from autograder.running.places import Listing, relocated
 from autograder.running.surroundings import decoration
+from autograder.running.surroundings.contexts import within
 from autograder.running.surroundings.data_files import DataFiles
 from autograder.running.tracing.instrumenting import HOOKS, instrumented
-from autograder.running.tracing.tracer import Tracer, within
+from autograder.running.tracing.tracer import Tracer
 
 MODULE_NAME = "__submission__"
 Home = tuple[str, str]  # A file, and a global name in it.

@@ -18,9 +18,15 @@ from functools import lru_cache
 from textwrap import indent
 
 EXERCISES = (
-    "initialize_params", "linear_loss", "train", "predict", "standardize", "k_fold",
-    "min_max_scale", "normal_equation",
-)  # fmt: skip
+    "initialize_params",
+    "linear_loss",
+    "train",
+    "predict",
+    "standardize",
+    "k_fold",
+    "min_max_scale",
+    "normal_equation",
+)
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ GIVES_FOUR = {
     "notebook display": "from IPython import display as d\nfrom IPython.display import *\ndef train(x):\n d.clear_output()\n display(Markdown(''))\n return 4",
     "pylab": "%pylab inline\ndef train(x): return ones(4).sum()",
     "pasted from a prompt": ">>> def train(x):\n...     return 4",
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("traced", [False, True])

@@ -14,7 +14,7 @@ def whole_files(handin: Handin) -> dict[str, bytes]:
         return found
     for part in handin.parts:
         loaded, everything = part.load(), {}
-        with suppress(UnreadableError, NotImplementedError, *files.DAMAGED):
+        with suppress(UnreadableError, *files.DAMAGED):
             everything = _everything(part)
         for name, data in loaded.items():
             inner = name.removeprefix(f"{part.folder}/") if part.folder else name

@@ -18,8 +18,9 @@ from autograder.running.live.objects import (
 from autograder.running.parsing.bodies import is_stub, leftover_raise
 from autograder.running.parsing.statements import remembered
 from autograder.running.places import innermost, relocated
+from autograder.running.surroundings.contexts import within
 from autograder.running.tracing.instrumenting import HOOKS, instrumented
-from autograder.running.tracing.tracer import Tracer, within
+from autograder.running.tracing.tracer import Tracer
 
 Change = tuple[dict[str, Any], str, object]  # A namespace, a name, and its value during a call.
 Part = tuple[FunctionType, str, object]  # Likewise for an attribute of a function.
@@ -48,6 +49,7 @@ class LiveCode:
         }
         self._own = [own for reach in self._reach.values() for own in reach.functions]
         self._files = {own.__code__.co_filename for own in self._own}
+        self._namespaces = [*{id(own.__globals__): own.__globals__ for own in self._own}.values()]
 
     def load(
         self, name: str, stand_ins: StandIns, accidents: list[Accident] | None = None
@@ -55,13 +57,28 @@ class LiveCode:
         """The session is changed only while a call runs, and is then put back."""
         function = self._functions[name]
         stand_ins = {helper: f for helper, f in stand_ins.items() if helper != name}
-        namespaces = list({id(own.__globals__): own.__globals__ for own in self._own}.values())
+        changes, parts = self._standing_in(stand_ins)
+        if accidents is not None:
+            tracer = Tracer(accidents, self._place)
+            changes += [(namespace, HOOKS, tracer) for namespace in self._namespaces]
+            parts += [(own, "__code__", code) for own in self._own if (code := _traced_code(own))]
+            for namespace in self._namespaces:
+                _recall_history(tracer, namespace)
+            function = tracer.watch(function, bool(self.definitions[name].unused))
+        return within(partial(_changed, changes, parts), function) if changes else function
+
+    def locate(self, error: BaseException) -> Place | None:
+        return innermost(error, self._place)
+
+    def _standing_in(self, stand_ins: StandIns) -> tuple[list[Change], list[Part]]:
+        """A stand-in takes its helper's name, and its place in any alias, dict or default."""
         changes: list[Change] = [
-            (namespace, *pair) for namespace in namespaces for pair in stand_ins.items()
+            (namespace, *pair) for namespace in self._namespaces for pair in stand_ins.items()
         ]
         swaps = {id(self._functions[n]): f for n, f in stand_ins.items() if n in self._functions}
         tables = [table for reach in self._reach.values() for table in reach.tables]
-        for table in (*namespaces, *tables, *(own.__kwdefaults__ or {} for own in self._own)):
+        tables += [own.__kwdefaults__ for own in self._own if own.__kwdefaults__]
+        for table in (*self._namespaces, *tables):
             changes += [
                 (table, key, swaps[id(old)]) for key, old in table.items() if id(old) in swaps
             ]
@@ -70,17 +87,7 @@ class LiveCode:
             for own in self._own
             if own.__defaults__
         ]
-        if accidents is not None:
-            tracer = Tracer(accidents, self._place)
-            changes += [(namespace, HOOKS, tracer) for namespace in namespaces]
-            parts += [(own, "__code__", code) for own in self._own if (code := _traced_code(own))]
-            for namespace in namespaces:
-                _recall_history(tracer, namespace)
-            function = tracer.watch(function, bool(self.definitions[name].unused))
-        return within(partial(_changed, changes, parts), function) if changes else function
-
-    def locate(self, error: BaseException) -> Place | None:
-        return innermost(error, self._place)
+        return changes, parts
 
     def _place(self, filename: str, line: int) -> Place | None:
         return place_of(filename, line) if filename in self._files else None
@@ -98,7 +105,7 @@ class LiveCode:
         if is_stub(node):
             return Definition("untouched", None, place, text)
         found = leftover_raise(node)
-        problem = found and Failure(found.kind, found.text, source.place(found.line))
+        problem = Failure(found.kind, found.text, source.place(found.line)) if found else None
         # A partial or a bound method has its parameters at other positions.
         plain = not hasattr(self._functions[name], "func") and "." not in source.qualified
         return Definition(

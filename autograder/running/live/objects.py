@@ -84,16 +84,20 @@ class Reach:
             if self._is_new(value):
                 self._function(value)
         elif parts := _parts(value):
-            self.tables += [value] if isinstance(value, dict) else []
-            for part in parts if self._is_new(value) else ():
-                self._follow(part, (), place)
+            self._open(value, parts, place)
         elif isinstance(value, type) and self._is_own(value):
-            for member in (*value.__bases__, *vars(value).values()) if self._is_new(value) else ():
-                self._follow(member, (), place)
+            self._open(value, [*value.__bases__, *vars(value).values()], place)
         elif self._is_own(type(value)):
             self._follow(type(value), (), place)
         elif name := _library_name(value):
             self.libraries[LibraryUse(name, place)] = None
+
+    def _open(self, holder: object, parts: list[Any], place: Place) -> None:
+        if self._is_new(holder):
+            if isinstance(holder, dict):
+                self.tables.append(holder)
+            for part in parts:
+                self._follow(part, (), place)
 
     def _function(self, function: FunctionType) -> None:
         self.functions.append(function)
@@ -103,10 +107,10 @@ class Reach:
             with suppress(ValueError):  # The variable has no value yet.
                 outer[name] = cell.cell_contents
         for use in source.statement.uses if source else _uses_in_bytecode(code):
-            place = source.place(use.line) if source else place_of(code.co_filename, use.line)
-            root, rest = use.path[0], use.path[1:]
             if use.writes:
                 continue
+            place = source.place(use.line) if source else place_of(code.co_filename, use.line)
+            root, rest = use.path[0], use.path[1:]
             if use.imported and root not in sys.modules:
                 self.libraries[LibraryUse(".".join(use.path), place)] = None
             elif use.imported:
@@ -193,7 +197,8 @@ def _uses_in_bytecode(code: CodeType) -> Iterator[Use]:
             continue
         if path:
             yield Use(tuple(path), line, 0)
-        line = (step.positions and step.positions.lineno) or line
+        if step.positions and step.positions.lineno:
+            line = step.positions.lineno
         path = [step.argval] if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") else []
         if step.opname == "IMPORT_NAME":
             yield Use(tuple(step.argval.split(".")), line, 0, imported=True)

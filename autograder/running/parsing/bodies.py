@@ -39,7 +39,8 @@ def makes_functions(node: ast.AST | None) -> bool:
     inside = list(ast.walk(node))
     inner = {child.name for child in inside[1:] if isinstance(child, ast.FunctionDef)}
     results = [child.value for child in inside if isinstance(child, ast.Return) and child.value]
-    results += [node.body] if isinstance(node, ast.Lambda) else []
+    if isinstance(node, ast.Lambda):
+        results.append(node.body)
     return any(isinstance(value, ast.Lambda) or last_name(value) in inner for value in results)
 
 

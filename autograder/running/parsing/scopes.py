@@ -8,6 +8,7 @@ _MAX_ALIASES = 20
 ANY_NAME = "*"  # An attribute whose name is worked out at run time.
 _IN_PLACE = {"shuffle", "fill_diagonal", "copyto", "put"}
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+# Common nodes that need nothing but their children scanned, and so are told apart first.
 _PLAIN = (ast.BinOp, ast.Tuple, ast.Return, ast.keyword, ast.Compare, ast.UnaryOp)
 _DOTTED = (ast.Attribute, ast.Call, ast.Subscript)
 _UNEVALUATED = {"annotation", "returns", "ctx", "op", "ops"}
@@ -23,6 +24,8 @@ class Scope:
         self.unread: dict[ast.AST | None, tuple[int, ...]] = {}  # Each function's idle parameters.
         self.stars: list[str] = []
         self.uses: list[Use] = []
+        self.called: set[str] = set()  # The plain names that it calls, at any depth.
+        self.strings: list[str] = []  # Its string literals, likewise.
         self.sets_globals: set[str] = set()
         self.attributes_set: list[tuple[str, ...]] = []
         self.changes_arguments = False
@@ -38,6 +41,9 @@ class Scope:
                 self.uses.append(Use((node.id,), node.lineno, node.col_offset))
             elif isinstance(node.ctx, ast.Store):
                 self.bound.add(node.id)
+        elif isinstance(node, ast.Constant):
+            if isinstance(node.value, str):
+                self.strings.append(node.value)
         elif isinstance(node, _PLAIN):
             self._children(node, depth)
         elif isinstance(node, _DOTTED) and (use := dotted(node)):
@@ -60,16 +66,22 @@ class Scope:
             self._notice(node)
             self._children(node, depth)
 
+    def mentions(self) -> list[Use]:
+        """Its uses, and what its aliases and imports stand for."""
+        return [use for group in (self.uses, *self.aliases.values()) for use in group]
+
     def _children(self, node: ast.AST, depth: int) -> None:
         for field in node._fields:
             if field not in _UNEVALUATED:
                 value = getattr(node, field, None)
                 for child in value if isinstance(value, list) else (value,):
-                    if isinstance(child, ast.AST) and not isinstance(child, ast.Constant):
+                    if isinstance(child, ast.AST):
                         self.scan(child, depth)
 
     def _notice(self, node: ast.AST) -> None:
         match node:
+            case ast.Call(func=ast.Name(id=name)):
+                self.called.add(name)
             case ast.Assign(targets=targets, value=value):
                 for target in targets:
                     self._assign(target, value)
@@ -141,13 +153,12 @@ class Scope:
     def _function(self, node: Function, depth: int) -> None:
         inner = Scope()
         arguments = node.args
-        named = [*parameters(node), *arguments.kwonlyargs, arguments.vararg, arguments.kwarg]
+        positional = parameters(node)
+        named = [*positional, *arguments.kwonlyargs, arguments.vararg, arguments.kwarg]
         names = {argument.arg for argument in named if argument}
         inner.bound |= names
         outside = [*arguments.defaults, *filter(None, arguments.kw_defaults)]
-        for argument, default in zip(
-            parameters(node)[::-1], arguments.defaults[::-1], strict=False
-        ):
+        for argument, default in zip(positional[::-1], arguments.defaults[::-1], strict=False):
             inner._assign(ast.Name(argument.arg), default)
         if not isinstance(node, ast.Lambda):
             self.bound.add(node.name)
@@ -159,13 +170,13 @@ class Scope:
             inner.scan(child, depth)
         read = {use.path[0] for use in inner.uses}
         if read.isdisjoint(("locals", "vars", "eval", "exec")):
-            idle = (at for at, argument in enumerate(parameters(node)) if argument.arg not in read)
+            idle = (at for at, argument in enumerate(positional) if argument.arg not in read)
             self.unread[node] = tuple(idle)
         self.changes_arguments |= any(use.writes and use.path[0] in names for use in inner.uses)
         self.sets_globals |= inner.bound & inner._declared
         inner.bound -= inner._declared
         inner.uses = [use._replace(deferred=True) for use in inner._free()]
-        inner.bound = set()
+        inner.bound = set()  # What is left is free already.
         self._absorb(inner)
 
     def _class(self, node: ast.ClassDef, depth: int) -> None:
@@ -184,6 +195,8 @@ class Scope:
 
     def _absorb(self, inner: "Scope") -> None:
         self.uses += inner._free()
+        self.called |= inner.called
+        self.strings += inner.strings
         self.sets_globals |= inner.sets_globals
 
     def _free(self) -> list[Use]:

@@ -14,13 +14,15 @@ from typing import NamedTuple
 
 from autograder.base.errors import UnreadableError
 from autograder.running.parsing.scopes import Scope
-from autograder.running.parsing.syntax import Problem, compiled, fragments, problem
+from autograder.running.parsing.syntax import REJECTED, Problem, compiled, fragments, problem
 from autograder.running.parsing.uses import Use, last_name
 
 _LARGEST_REMEMBERED = 4000
 MAX_STATEMENTS = 2000  # At the top level of one file. A lesson has about a hundred.
 _DEFINED = re.compile(r"(?m)^[ \t]*+(?:async +)?(?:def|class)[^\S\n]+(\w+)")
 _ASSIGNED = re.compile(r"(\w+) *[=＝](?!=) *(lambda\b)?")
+_STRAY = re.compile("outside function|unexpected indent")
+_MOST_STRAY_LINES = 30
 _COMPUTED = (ast.Subscript, ast.BinOp, ast.Attribute)
 _BLOCKS = (ast.If, ast.For, ast.While, ast.Try, ast.With, ast.Match)
 
@@ -63,20 +65,6 @@ class Statement:
             return self.node.names[0].asname is not None
         return not isinstance(self.node, _BLOCKS)
 
-    @cached_property
-    def called(self) -> frozenset[str]:
-        """The plain names that it calls."""
-        nodes = ast.walk(self.node) if self.node else ()
-        calls = (node.func for node in nodes if isinstance(node, ast.Call))
-        return frozenset(function.id for function in calls if isinstance(function, ast.Name))
-
-    @cached_property
-    def strings(self) -> tuple[str, ...]:
-        """Its string literals that are short enough to be paths."""
-        nodes = ast.walk(self.node) if self.node else ()
-        values = (node.value for node in nodes if isinstance(node, ast.Constant))
-        return tuple(value for value in values if isinstance(value, str) and len(value) < 250)
-
     @property
     def computes_data(self) -> bool:
         """Whether it looks like `X, y = load()` or `X = data[:, 1:]`, and not `S = Scaler()`."""
@@ -106,6 +94,11 @@ def remembered(text: str) -> Analysis:
     return _remembered(text) if len(text) <= _LARGEST_REMEMBERED else analyse(text)
 
 
+@lru_cache(maxsize=512)
+def _remembered(text: str) -> Analysis:
+    return analyse(text)
+
+
 def analyse(text: str) -> Analysis:
     lines = text.split("\n")
     statements: list[Statement] = []
@@ -124,9 +117,6 @@ def analyse(text: str) -> Analysis:
 def check_count(statements: int) -> None:
     if statements > MAX_STATEMENTS:
         raise UnreadableError(f"has more than {MAX_STATEMENTS} top-level statements")
-
-
-_remembered = lru_cache(maxsize=512)(analyse)
 
 
 def _top_level(nodes: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
@@ -157,7 +147,7 @@ def _statement(node: ast.stmt, guarded: bool, lines: list[str]) -> Statement:
         scope.scan(node)
         _drop_unused_imports(node)
         code = marshal.dumps(compiled(node))
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+    except REJECTED as error:
         return _broken(lines, first, last, problem(error, getattr(error, "lineno", None) or first))
     return Statement(first, last, node, scope, code, guarded=guarded)
 
@@ -167,15 +157,15 @@ def _drop_unused_imports(node: ast.stmt) -> None:
     if not isinstance(node, ast.FunctionDef):
         return
     imports = [child for child in node.body if isinstance(child, ast.Import | ast.ImportFrom)]
-    used = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)} if imports else set()
-    if used & {"eval", "exec", "locals"} or any(isinstance(n, ast.Global) for n in node.body):
+    if not imports or any(isinstance(child, ast.Global) for child in node.body):
+        return
+    used = {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
+    if used & {"eval", "exec", "locals"}:
         return
     for child in imports:
         child.names = [a for a in child.names if (a.asname or a.name).split(".")[0] in used]
-    node.body = [
-        ast.copy_location(ast.Pass(), child) if getattr(child, "names", None) == [] else child
-        for child in node.body
-    ]
+        if not child.names:
+            node.body[node.body.index(child)] = ast.copy_location(ast.Pass(), child)
 
 
 def _broken(lines: list[str], first: int, last: int, why: Problem) -> Statement:
@@ -195,9 +185,8 @@ def _broken(lines: list[str], first: int, last: int, why: Problem) -> Statement:
 
 def _add(statements: list[Statement], new: Statement, lines: list[str]) -> None:
     """A function's last lines, where they lost their indentation, are still that function's."""
-    stray = new.problem and re.search("outside function|unexpected indent", new.problem.text)
-    if new.problem and stray and not new.meant_as_code:
-        for index in range(len(statements) - 1, max(len(statements) - 30, -1), -1):
+    if new.problem and _STRAY.search(new.problem.text) and not new.meant_as_code:
+        for index in reversed(range(len(statements))[-_MOST_STRAY_LINES:]):
             node = statements[index].node
             if isinstance(node, ast.FunctionDef):
                 if not isinstance(node.body[-1], ast.Return):

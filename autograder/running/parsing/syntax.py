@@ -14,7 +14,7 @@ from typing import NamedTuple
 from autograder.base.errors import UnreadableError
 
 MAX_ERRORS = 200
-_REJECTED = (SyntaxError, ValueError, RecursionError, MemoryError)
+REJECTED = (SyntaxError, ValueError, RecursionError, MemoryError)
 _STARTS = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
 _DEFINES = re.compile(r"(?:def|class|import) |from \S+ import ")
 _TOKENS = re.compile(r"""\\.?|#|\"\"\"|'''|["'()\[\]{}]""")
@@ -62,11 +62,17 @@ def fragments(text: str) -> Iterable[Fragment]:
     return _recover(lines, 0) if whole.problem else [whole]
 
 
+def indentation(text: str) -> str:
+    """That of the first line of code."""
+    code = re.search(r"(?m)^([ \t]*+)[^#\n]", text)
+    return code[1] if code else ""
+
+
 def problem(error: BaseException, line: int) -> Problem:
     """The error, as a sentence for a beginner."""
     if not isinstance(error, SyntaxError):
-        reason = "it is nested too deeply"
-        reason = "it holds a null character" if isinstance(error, ValueError) else reason
+        null = isinstance(error, ValueError)
+        reason = "it holds a null character" if null else "it is nested too deeply"
         return Problem("syntax-error", f"Python cannot read this code: {reason}.", line)
     if found := re.search(r"invalid (?:non-printable )?character .*U\+(\w+)", error.msg):
         return _odd_character(chr(int(found[1], 16)), line)
@@ -103,8 +109,9 @@ def _parse(lines: list[str], start: int, end: int, offset: int = 0) -> Fragment:
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(attempt)
-        except _REJECTED as error:
-            failure = failure if retabbed else error
+        except REJECTED as error:
+            if not retabbed:
+                failure = error
         else:
             if first > 1:
                 ast.increment_lineno(tree, first - 1)
@@ -118,9 +125,8 @@ def _readings(text: str) -> Iterator[tuple[str, bool]]:
     yield text, False
     plain = _PYLAB.sub("from numpy import *", _RUN.sub(r"from \1 import *", text))
     plain = _MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", plain))
-    code = re.search(r"(?m)^([ \t]*+)[^#\n]", plain)
-    if code and code[1]:
-        plain = re.sub(f"(?m)^{code[1]}", "", plain)
+    if margin := indentation(plain):
+        plain = re.sub(f"(?m)^{margin}", "", plain)
     if plain != text:
         yield plain, False
     if (requoted := _F_STRING.sub(_requoted, plain)) != plain:
@@ -153,7 +159,8 @@ def _recover(lines: list[str], offset: int) -> Iterator[Fragment]:
                 end -= 1
             fragment = _parse(lines, start, end, offset)
         trusted = not fragment.problem
-        errors += not trusted
+        if fragment.problem:
+            errors += 1
         if errors > MAX_ERRORS or patience < 0:
             raise UnreadableError("has too many syntax errors to tell its functions apart")
         if fragment.problem and not offset and _MAIN.match(lines[start]):
@@ -189,8 +196,10 @@ def _statement_end(lines: list[str], start: int) -> int:
                 break
             elif token[0] in "\"'":
                 quote = token
-            else:
-                depth += (token in "([{") - (token in ")]}")
+            elif token in "([{":
+                depth += 1
+            elif token in ")]}":
+                depth -= 1
         if len(quote) == 1 and not continued:
             quote = ""
     return len(lines)

@@ -10,7 +10,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 class Use(NamedTuple):
     path: tuple[str, ...]  # `np.linalg.inv` is ("np", "linalg", "inv").
     line: int
-    column: int
+    column: int  # -1 where no variable stands in the text.
     imported: bool = False  # The path starts at a module's name, not at a variable.
     deferred: bool = False  # It is inside a function, so it happens only in a call.
     writes: bool = False  # It changes the object.
@@ -41,9 +41,9 @@ def dotted(node: ast.expr) -> Use | None:
             case ast.Call(func=function, args=[ast.Constant(str(name)), *more], keywords=options):
                 if last_name(function) not in ("import_module", "__import__"):
                     return None
-                whole = last_name(function) == "import_module" or more or options
-                path = (*name.split(".")[: None if whole else 1], *rest[::-1])
-                return Use(path, start.lineno, -1, imported=True)
+                if last_name(function) == "__import__" and not (more or options):
+                    name = name.partition(".")[0]  # It gives the package, as `import a.b` does.
+                return Use((*name.split("."), *rest[::-1]), start.lineno, -1, imported=True)
             case ast.Subscript(ast.Call(ast.Name("globals")), ast.Constant(str(name)), ast.Load()):
                 return Use((name, *rest[::-1]), start.lineno, -1)
             case _:

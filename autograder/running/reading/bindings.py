@@ -27,7 +27,9 @@ class Bindings:
         Globals count as they are at that point: what later demo cells do to them is of no account.
         """
         entries = self._main.entries
-        for entry in () if self._main.document.to_the_end else entries[self._start + 1 :]:
+        if self._main.document.to_the_end:
+            return len(entries)
+        for entry in entries[self._start + 1 :]:
             statement = entry.statement
             enters_main = statement.guarded and not entries[self._start].statement.guarded
             calls = not (statement.inputs.isdisjoint(self._names) or _only_names_things(statement))
@@ -41,28 +43,36 @@ class Bindings:
         self._spend(len(found) + len(module.stars) + 1)
         limit = self.limit(module, at)
         runs = [e for e in found if not (e.block.prose or e.statement.problem)]
-        reaching = []
-        for entry in reversed(runs):
-            if entry.index < limit:
-                reaching.append(entry)
-                if entry.statement.certain:
-                    break
-        answer = self._answers.best(module, name, at) if found else None
-        if answer and not answer.foreign:
-            last = reaching[0] if reaching else None
-            settled = at is not None or (module is self._main and last and last.index < self._start)
-            is_exercise = at is None and name in self._names
-            if is_exercise or not (last and settled and not self.is_function(last, name)):
-                return [
-                    last if last and self._is_its_own(last, answer.entry, name) else answer.entry
-                ]
+        reaching = _reaching(runs, limit)
+        if function := self._definition(module, name, at, reaching[0] if reaching else None):
+            return [function]
         if reaching:
             return reaching
         stars = [entry for entry, star in module.stars if module.exports(star, name) is None]
-        if hasattr(builtins, name):
-            return [entry for entry in stars if entry.index < limit]
+        stars_above = [entry for entry in stars if entry.index < limit]
+        if stars_above or hasattr(builtins, name):
+            return stars_above
+        # Cells are run in any order, so a name that has no value yet takes its next one.
         later = [entry for entry in runs if entry.index != at] or found
-        return [entry for entry in stars if entry.index < limit] or later[:1] or stars
+        return later[:1] or stars
+
+    def _definition(
+        self, module: Module, name: str, at: int | None, last: Entry | None
+    ) -> Entry | None:
+        """The function that a name means, if it does. `last` is the last statement to bind it."""
+        answer = self._answers.best(module, name, at)
+        if answer is None or answer.foreign:
+            return None
+        if last is None:
+            return answer.entry
+        if at is None:
+            above = module is self._main and last.index < self._start
+            settled = above and name not in self._names
+        else:
+            settled = True
+        if settled and not self.is_function(last, name):
+            return None  # The name had been given to data before its reader was written.
+        return last if self._is_its_own(last, answer.entry, name) else answer.entry
 
     def changers(
         self, module: Module, name: str, binders: list[Entry], at: int | None
@@ -90,8 +100,8 @@ class Bindings:
             return True
         self._spend(len(statement.inputs))
         for called in statement.inputs.difference(self._names):
-            for binder in entry.module.binders(called)[-1:]:
-                helper = binder.statement
+            if binders := entry.module.binders(called):
+                helper = binders[-1].statement
                 handed = called not in names and names & statement.inputs
                 if names & helper.effects or (handed and helper.scope.changes_arguments):
                     return True
@@ -124,7 +134,18 @@ class Bindings:
             raise UnreadableError("has too many statements that depend on one another")
 
 
+def _reaching(binders: list[Entry], limit: int) -> list[Entry]:
+    """Those above the limit, the last first, back to one that is sure to run."""
+    reaching = []
+    for entry in reversed(binders):
+        if entry.index < limit:
+            reaching.append(entry)
+            if entry.statement.certain:
+                break
+    return reaching
+
+
 def _only_names_things(statement: Statement) -> bool:
     """Whether it is a definition or an alias, as against a call."""
-    plain = statement.scope.bound and statement.certain and not statement.called
+    plain = statement.scope.bound and statement.certain and not statement.scope.called
     return bool(statement.scope.functions or plain)

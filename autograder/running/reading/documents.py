@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from autograder.base.errors import UnreadableError
 from autograder.base.text import to_text
 from autograder.running.parsing.statements import Analysis, Statement, check_count, remembered
+from autograder.running.parsing.syntax import indentation
 from autograder.running.places import Listing, split_lines
 from autograder.running.reading.files import suffix
 from autograder.running.reading.written import answer_in_cells, answer_in_script
@@ -54,7 +55,7 @@ def open_document(file: str, text: str, names: Sequence[str]) -> Document:
         raise UnreadableError("is a web page or a formatted document, not Python code")
     document = script(file, text)
     if suffix(file) == ".ipynb":
-        if not document.blocks or not any(b.analysis.whole for b in document.blocks):
+        if not any(block.analysis.whole for block in document.blocks):
             raise UnreadableError("is not a valid notebook")
         document.notes.append(f"{file} is named as a notebook, but was read as the script it is.")
     return document
@@ -70,10 +71,11 @@ def script(file: str, text: str) -> Document:
     for part in _CELL_MARK.split(text):
         blocks.append(Block(part, offset, remembered(part), run=_exported_count(part)))
         offset += part.count("\n") + 1
-        check_count(count := count + (len(blocks[-1].analysis.statements) or 1))
+        count += len(blocks[-1].analysis.statements) or 1
+        check_count(count)
     if any(_spills(block) for block in blocks):
         whole = Block(text, 0, remembered(text))
-        if whole.analysis.whole or any(_is_indented(block.text) for block in blocks):
+        if whole.analysis.whole or any(indentation(block.text) for block in blocks):
             blocks = [whole]
     notes = []
     if "run_cell_magic" in text and (opened := _with_magic_cells(blocks)) != blocks:
@@ -88,12 +90,8 @@ def _exported_count(cell: str) -> int:
 
 
 def _spills(block: Block) -> bool:
-    return not block.analysis.whole or _is_indented(block.text)
-
-
-def _is_indented(text: str) -> bool:
-    code = re.search(r"(?m)^([ \t]*+)[^#\n]", text)
-    return bool(code and code[1])
+    """Whether it may be only part of a statement."""
+    return not block.analysis.whole or bool(indentation(block.text))
 
 
 def _uncommented(found: re.Match[str]) -> str:
@@ -153,7 +151,8 @@ def _notebook(file: str, text: str, names: Sequence[str]) -> Document:
             source, offset = both, document.blocks.pop().offset
             document.notes.append(f"Cell {number} continues the cell above, and was joined to it.")
         document.blocks.append(Block(source, offset, remembered(source), prose, run))
-        check_count(count := count + len(document.blocks[-1].analysis.statements))
+        count += len(document.blocks[-1].analysis.statements)
+        check_count(count)
     document.listing = Listing(file, tuple(lines), tuple(starts))
     return document
 
@@ -172,7 +171,7 @@ def _joined(document: Document, offset: int, source: str) -> str:
     adjacent = before.offset + before.text.count("\n") + 1 == offset
     if not adjacent or len(before.text) + len(source) > _LONGEST_JOIN:
         return ""
-    if not _is_indented(source):
+    if not indentation(source):
         if remembered(source).whole:
             return ""
         source = f"    {source}"  # Split with the cursor after the indentation.

@@ -20,11 +20,23 @@ _DATA_SUFFIXES = (
     *(".npy", ".npz", ".pkl", ".pickle", ".mat", ".xlsx", ".parquet"),
 )
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
-DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
+DAMAGED = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    ValueError,
+    NotImplementedError,
+    OverflowError,
+)
 
 
 def suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
+
+
+def folders_shared(one: str, other: str) -> int:
+    return len({*PurePosixPath(one).parents} & {*PurePosixPath(other).parents})
 
 
 def is_litter(name: str) -> bool:
@@ -99,7 +111,7 @@ def unzip(
                     raise UnreadableError(f"{name} unpacks to more than {_size(max_bytes)}.")
                 content = member_content(archive, member, name) if is_wanted else b""
                 files[free_name(inner, files)] = content
-    except (*DAMAGED, NotImplementedError, OverflowError) as error:
+    except DAMAGED as error:
         raise UnreadableError(f"{name} is damaged, or is not a zip file.") from error
     return files
 

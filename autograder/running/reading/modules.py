@@ -13,14 +13,15 @@ from pathlib import PurePosixPath
 from autograder.base.calls import Place
 from autograder.base.errors import UnreadableError
 from autograder.running.parsing.statements import Statement
-from autograder.running.reading.documents import Block, Document, decode, open_document, script
+from autograder.running.reading.documents import Block, Document, decode, open_document
+from autograder.running.reading.files import folders_shared
 
 MAX_TOTAL_CODE = 1_000_000
 # What a file and a statement count for, in characters, however short they are.
 _FILE_COST, _STATEMENT_COST = 10_000, 100
 _MAX_STARS, _MAX_SETTERS = 40, 100
 # No file of a learner's takes the place of these.
-_LIBRARIES = {"numpy", "pandas", "matplotlib", "scipy", "sklearn", "autograder", "pytest"}
+LIBRARIES = {"numpy", "pandas", "matplotlib", "scipy", "sklearn", "autograder", "pytest"}
 # Modules that are safe and quick to import in the grader, to learn what `import *` brings.
 _KNOWN_STARS = {"numpy", "numpy.linalg", "numpy.random", "math", "random", "statistics", "typing"}
 _COPY_MARK = re.compile(r"(?: ?\(\d+\)|-\d+)$")
@@ -83,9 +84,13 @@ class Module:
     @cached_property
     def own_imports(self) -> list[tuple[Entry, str, "Module"]]:
         """Each plain `import` of another of the learner's files, with its name and that file."""
-        nodes = ((entry, entry.statement.node) for entry in self.entries)
-        names = ((e, node.names[0].name) for e, node in nodes if isinstance(node, ast.Import))
-        return [(e, name, own) for e, name in names if (own := self.folder.module(name, self))]
+        found = []
+        for entry in self.entries:
+            if isinstance(entry.statement.node, ast.Import):
+                name = entry.statement.node.names[0].name
+                if own := self.folder.module(name, self):
+                    found.append((entry, name, own))
+        return found
 
     def exports(self, star: str, name: str) -> bool | None:
         """Whether `from star import *` brings the name. None where there is no telling."""
@@ -112,12 +117,12 @@ class Module:
         scope = entry.statement.scope
         if name in scope.bound:
             return [alias.path for alias in scope.aliases.get(name, ()) if alias.imported]
-        unsure = not hasattr(builtins, name)
-        return [
-            (*star.split("."), name)
-            for star in scope.stars
-            if (unsure if (brings := self.exports(star, name)) is None else brings)
-        ]
+        paths = []
+        for star in scope.stars:
+            brings = self.exports(star, name)
+            if brings or (brings is None and not hasattr(builtins, name)):
+                paths.append((*star.split("."), name))
+        return paths
 
     def own(self, path: Sequence[str]) -> tuple["Module", tuple[str, ...]] | None:
         """The learner's own module that a dotted name leads into, and the rest of the name."""
@@ -183,12 +188,12 @@ class Folder:
     def _find(self, dotted: str, importer: Module) -> Module | None:
         root = dotted.partition(".")[0]
         files = [f for f in self._by_stem[dotted.rpartition(".")[2].lower()] if f != importer.file]
-        if root in _LIBRARIES or not files:
+        if root in LIBRARIES or not files:
             return None
 
         def fit(file: str) -> tuple[bool, bool, int, int]:
             exact = f"/{file}".endswith(f"/{dotted.replace('.', '/')}.py")
-            shared = len({*PurePosixPath(file).parents} & {*PurePosixPath(importer.file).parents})
+            shared = folders_shared(file, importer.file)
             return file.lower().endswith(".py"), exact, shared, -len(file)
 
         file = max(files, key=fit)
@@ -208,14 +213,9 @@ class Folder:
             self._by_stem.setdefault(stem, []).append(file)
 
 
-def single_module(text: str, names: Sequence[str]) -> Module:
-    return Module(script("", text), Folder({}, names))
-
-
 def _takes_from(importer: Module, module: Module, root: str) -> bool:
     """Whether `statistics.py` is the helper that is meant, and not a file that shares its name."""
-    scopes = [entry.statement.scope for entry in importer.entries]
-    uses = [use for s in scopes for group in (s.uses, *s.aliases.values()) for use in group]
+    uses = [use for entry in importer.entries for use in entry.statement.scope.mentions()]
     wanted = {use.path[1] for use in uses if use.path[0] == root and len(use.path) > 1}
     return any(not wanted.isdisjoint(e.statement.scope.functions) for e in module.entries)
 

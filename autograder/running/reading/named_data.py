@@ -1,13 +1,13 @@
 """Which data files the needed statements name, and where they expect to find them."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import PurePosixPath
+from collections.abc import Iterable, Mapping
 
-from autograder.running.reading.files import MAX_DATA_BYTES, is_data
+from autograder.running.reading.files import MAX_DATA_BYTES, folders_shared, is_data
 from autograder.running.reading.modules import Entry
 
 MAX_DATA_FILES = 10
+_LONGEST_PATH = 250
 
 
 def named_data(
@@ -24,7 +24,8 @@ def named_data(
         by_name.setdefault(_last_part(file), []).append(file)
     laid_out: dict[str, bytes] = {}
     notes = {}
-    for literal in _literals(entries) if by_name else ():
+    literals = (text for entry in entries for text in entry.statement.scope.strings)
+    for literal in dict.fromkeys(text for text in literals if len(text) < _LONGEST_PATH):
         if namesakes := by_name.get(_last_part(literal)):
             # An LMS flattens folders, and Windows minds neither letter case nor backslashes.
             expected = posixpath.normpath(posixpath.join(home, literal))
@@ -42,15 +43,10 @@ def named_data(
     return laid_out, list(notes.values())[:3]
 
 
-def _literals(entries: Iterable[Entry]) -> Iterator[str]:
-    yield from dict.fromkeys(text for entry in entries for text in entry.statement.strings)
-
-
 def _last_part(name: str) -> str:
     return name.replace("\\", "/").rpartition("/")[2].lower()
 
 
 def _nearness(file: str, expected: str) -> tuple[bool, int, int]:
     expected = expected.replace("\\", "/")
-    shared = {*PurePosixPath(file).parents} & {*PurePosixPath(expected).parents}
-    return file == expected, len(shared), -len(file)
+    return file == expected, folders_shared(file, expected), -len(file)

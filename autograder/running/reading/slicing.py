@@ -6,10 +6,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from textwrap import dedent
 
+import numpy as np
+
 from autograder.base.calls import LibraryUse, Place
-from autograder.running.reading.answers import Answers
+from autograder.running.reading.answers import Answers, Home
 from autograder.running.reading.bindings import Bindings
-from autograder.running.reading.modules import Entry, Module, single_module
+from autograder.running.reading.documents import script
+from autograder.running.reading.modules import Entry, Folder, Module
 from autograder.running.reading.patches import patches_of
 
 _MAX_PATH = 12
@@ -26,14 +29,15 @@ class Slice:
         self.needs: dict[str, None] = {}  # Those, and the ones that compute globals that it reads.
         self.libraries: dict[LibraryUse, None] = {}
         self.modules: dict[str, Module] = {}  # The learner's own, by the name that imports them.
-        self.unbound: set[tuple[Module, str]] = set()
-        self.homes = self.answer.homes if self.answer else ((main, name),)
-        self._main, self._names = main, names
+        self.unbound: set[Home] = set()
+        self.homes = answers.homes(main, name)
+        self._main = main
+        self._other_names = set(names) - {alias for _, alias in self.homes}
         self._others = {
             home: other
             for other in names
             if other != name
-            for home in getattr(answers.best(main, other), "homes", [(main, other)])
+            for home in answers.homes(main, other)
             if home not in self.homes
         }
         self._leads_to: dict[Entry, list[Entry | LibraryUse | str]] = defaultdict(list)
@@ -90,10 +94,10 @@ class Slice:
             return
         self._followed.add(key)
         binders = self._bindings.binders(module, name, at)
-        if name in user.statement.called and self._only_hides_a_builtin(name, binders):
+        if name in user.statement.scope.called and self._only_hides_a_builtin(name, binders):
             return
         other = self._others.get((module, name))
-        if other is None and not binders and name in self._names and name not in self._own_names():
+        if other is None and not binders and name in self._other_names:
             other = name  # A helper module that counts on the main file to define it.
         if other and (at is None or not binders or self._bindings.is_function(binders[0], name)):
             self.needs[other] = None
@@ -116,9 +120,6 @@ class Slice:
             and not (binder.statement.imports(name) or self._bindings.is_function(binder, name))
             for binder in binders
         )
-
-    def _own_names(self) -> set[str]:
-        return {name for _, name in self.homes}
 
     def _take(self, binder: Entry, path: tuple[str, ...], user: Entry, place: Place | None) -> None:
         module, name, rest = binder.module, path[0], path[1:]
@@ -167,18 +168,14 @@ class Slice:
 
 def _is_only_read(binder: Entry, path: tuple[str, ...], user: Entry) -> bool:
     """Whether a global is data to its user, and not a function or an object that does work."""
-    if not binder.statement.computes_data or path[0] in user.statement.called:
+    if not binder.statement.computes_data or path[0] in user.statement.scope.called:
         return False
-    if len(path) == 1:
-        return True
-    import numpy as np
-
-    return path[1] in _OF_TABLES or hasattr(np.ndarray, path[1])
+    return len(path) == 1 or path[1] in _OF_TABLES or hasattr(np.ndarray, path[1])
 
 
 def needed_source(text: str, names: Sequence[str]) -> str:
     """Only these top-level definitions and the statements that they depend on, in order."""
-    module, answers = single_module(text, names), Answers()
+    module, answers = Module(script("", text), Folder({}, names)), Answers()
     needed = {entry for name in names for entry in Slice(module, name, names, answers).entries}
     parts: dict[object, str] = {}
     for entry in sorted(needed, key=lambda entry: entry.index):

@@ -74,11 +74,9 @@ class _Search:
 
     def _open(self, file: str, is_code: bool) -> Module | None:
         data = self.files[file]
-        text = decode(data) if is_code or data.count(b"\0") * 3 > len(data) > 0 else None
-        if text is None:  # Perhaps code under another name, and perhaps megabytes of data.
-            if not any(f"def {name}".encode() in data for name in self._names):
-                return None
-            text = decode(data)
+        if not (is_code or self._looks_like_code(data)):
+            return None
+        text = decode(data)
         if not text.strip("\0 \t\r\n"):
             if PurePosixPath(file).stem == "__init__":
                 return None
@@ -89,6 +87,11 @@ class _Search:
             return None
         mentioned = any(name in text for name in self._names) or "import *" in text
         return self._folder.open(file, text) if mentioned or suffix(file) == ".ipynb" else None
+
+    def _looks_like_code(self, data: bytes) -> bool:
+        """Told without decoding, since it may be megabytes of data."""
+        may_be_utf16 = 3 * data.count(b"\0") > len(data)
+        return may_be_utf16 or any(f"def {name}".encode() in data for name in self._names)
 
     def _consider(self, module: Module) -> None:
         program = build(module, self._names, self._location)

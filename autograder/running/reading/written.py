@@ -15,12 +15,16 @@ def answer_in_cells(cells: Sequence[tuple[str, str]]) -> str:
     answers = []
     for index, (kind, source) in enumerate(cells):
         if kind != "code" and (heading := _HEADING.match(source)):
-            answers.append(_tidy(source[heading.end() :]))
-            # People also answer in a new cell below. The lesson goes on with a heading.
-            for kind, below in cells[index + 1 : index + 2]:
-                if not answers[-1] and kind != "code" and not below.lstrip().startswith("#"):
-                    answers.append(_tidy(below))
+            answers.append(_tidy(source[heading.end() :]) or _answer_below(cells, index))
     return _joined(answers)
+
+
+def _answer_below(cells: Sequence[tuple[str, str]], index: int) -> str:
+    """People also answer in a new cell. The lesson goes on with a heading."""
+    if index + 1 == len(cells):
+        return ""
+    kind, source = cells[index + 1]
+    return "" if kind == "code" or source.lstrip().startswith("#") else _tidy(source)
 
 
 def answer_in_script(text: str) -> str:

@@ -1,1 +1,1 @@
-"""What loaded code finds around it: copies of its data files, and displays that stay silent."""
+"""What a function finds around it as it runs: its data files, silent displays, a context."""

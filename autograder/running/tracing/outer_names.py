@@ -31,7 +31,10 @@ class OuterNames:
         """Hear that a top-level statement computed these names from those inputs."""
         measured = any(name in self._measured or _is_data(namespace.get(name)) for name in inputs)
         for name in names:
-            (self._measured.add if measured else self._measured.discard)(name)
+            if measured:
+                self._measured.add(name)
+            else:
+                self._measured.discard(name)
             if failure:
                 self._lost[name] = failure
 

@@ -6,8 +6,7 @@ A wrong diagnosis is worse than none, so each test here asks for direct evidence
 import inspect
 import operator
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
 
@@ -23,27 +22,6 @@ _ARITHMETIC = (np.add, np.subtract, np.multiply, np.divide, np.floor_divide, np.
 _INTEGER_ARRAY = (
     "This line puts decimal numbers into an array of integers, which cannot hold their fractions."
 )
-
-
-def within(context: Callable[[], AbstractContextManager[Any]], function: Function) -> Function:
-    """The function, run inside the context. So is each turn of a generator that it returns."""
-
-    def turns(generator: Iterator[Any]) -> Iterator[Any]:
-        done = object()
-        while True:
-            with context():
-                item = next(generator, done)
-            if item is done:
-                return
-            yield item
-
-    @wraps(function)
-    def call(*args: Any, **options: Any) -> Any:
-        with context():
-            result = function(*args, **options)
-        return turns(result) if inspect.isgenerator(result) else result
-
-    return call
 
 
 class Tracer:
