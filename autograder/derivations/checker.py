@@ -10,10 +10,10 @@ from autograder.derivations.claims.story import Story
 from autograder.derivations.evaluation.scope import Budget
 from autograder.derivations.latex import chains, formulas
 from autograder.derivations.meaning import symbols
-from autograder.derivations.meaning.glossary import interpret, rewrite_all
+from autograder.derivations.meaning.glossary import Glossary, interpret, rewrite_all
 from autograder.derivations.meaning.symbols import is_best, unstarred
 from autograder.derivations.report import Report, Step
-from autograder.derivations.syntax import Node, Passage, UnclearError, symbol
+from autograder.derivations.syntax import Chain, Node, Passage, UnclearError, symbol
 
 MAX_CHARACTERS = 1_000_000
 MAX_FORMULAS = 5_000
@@ -21,8 +21,7 @@ MAX_RELATIONS = 2_000
 
 
 def check(passages: Sequence[Passage]) -> Report:
-    if sum(len(passage.text) for passage in passages) > MAX_CHARACTERS:
-        raise KitError(f"The text is longer than {MAX_CHARACTERS:,} characters. Check it in parts.")
+    _limit(sum(len(passage.text) for passage in passages), MAX_CHARACTERS, "characters")
     found: list[formulas.Formula] = []
     declared: dict[str, symbols.Kind] = {}
     unread = []
@@ -34,38 +33,38 @@ def check(passages: Sequence[Passage]) -> Report:
                 declared |= symbols.declared(body)
             except UnclearError as error:
                 unread.append(Step(body, body.text, verdicts.unclear(str(error), error.span)))
-    if len(found) > MAX_FORMULAS:
-        raise KitError(f"The text has more than {MAX_FORMULAS:,} formulas. Check it in parts.")
+    _limit(len(found), MAX_FORMULAS, "formulas")
     if unread:  # Every verdict could rest on a symbol that was meant differently.
         return Report(tuple(unread), ())
     every = chains.read(found)
-    if sum(len(chain.relations) for chain in every) > MAX_RELATIONS:
-        raise KitError(f"The text has more than {MAX_RELATIONS:,} steps. Check it in parts.")
+    _limit(sum(len(chain.relations) for chain in every), MAX_RELATIONS, "steps")
     glossary, budget = interpret(every, declared), Budget()
-
-    def tell() -> Story:
-        story = Story(every, glossary, budget)
-        with np.errstate(all="ignore"):
-            for chain in every:
-                story.follow(chain)
-        return story
-
-    story = tell()
-    if story.loss_is_hatted or any(
-        map(_differentiates_by_hat, (s for c in every for s in c.sides))
-    ):
+    story = _follow(every, glossary, budget)
+    if story.loss_is_hatted or any(map(_differentiates_by_hat, every)):
         # Some books write the loss itself with hats. There a hat marks no minimiser.
         rewrite_all(every, _without_hat)
-        story = tell()
+        story = _follow(every, glossary, budget)
     order = {passage: at for at, passage in enumerate(passages)}
     steps = sorted(story.steps, key=lambda step: (order[step.span.passage], step.span.start))
     return Report(tuple(steps), tuple(story.notes))
 
 
-def _differentiates_by_hat(tree: Node) -> bool:
-    return any(
-        node.kind == "derivative" and is_best(node.args[1].base.text) for node in tree.walk()
-    )
+def _limit(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise KitError(f"The text has more than {most:,} {things}. Check it in parts.")
+
+
+def _follow(every: Sequence[Chain], glossary: Glossary, budget: Budget) -> Story:
+    story = Story(every, glossary, budget)
+    with np.errstate(all="ignore"):
+        for chain in every:
+            story.follow(chain)
+    return story
+
+
+def _differentiates_by_hat(chain: Chain) -> bool:
+    derivatives = (node for side in chain.sides for node in side.nodes if node.kind == "derivative")
+    return any(is_best(node.args[1].base.text) for node in derivatives)
 
 
 def _without_hat(node: Node) -> Node | None:

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from autograder.derivations.report import Report, Step, Verdict
+from autograder.derivations.report import Finding, Report, Step, Verdict
 from autograder.derivations.syntax import Span
 
 _SIGNS = {Verdict.RIGHT: "✓", Verdict.CONDITION: "✓", Verdict.WRONG: "✗", Verdict.UNCHECKABLE: "?"}
@@ -22,33 +22,38 @@ def _around(mark: Span) -> tuple[str, str, str]:
     text = mark.passage.text
     before = text[text.rfind("\n", 0, mark.start) + 1 : mark.start].lstrip().replace("\t", " ")
     after = text[mark.end : mark.end + _CONTEXT + 1].partition("\n")[0]
-    before = "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:]
-    return before, _shortened(mark.text), after[:_CONTEXT] + "…" * (len(after) > _CONTEXT)
+    if len(before) > _CONTEXT:
+        before = "…" + before[-_CONTEXT:]
+    if len(after) > _CONTEXT:
+        after = after[:_CONTEXT] + "…"
+    return before, _shortened(mark.text), after
+
+
+def _said(finding: Finding) -> list[str]:
+    """The sign alone says that a step is right."""
+    return [] if finding.message == "Right." else [finding.message]
 
 
 def _example(step: Step, report: Report) -> tuple[str, ...]:
     """Only the first wrong step gets one: the later ones often follow from it."""
-    return step.finding.counterexample if report.having(Verdict.WRONG)[:1] == [step] else ()
+    example = step.finding.counterexample
+    return example if example and step is report.having(Verdict.WRONG)[0] else ()
 
 
-def _unchecked(report: Report) -> str:
-    return " ".join(f"{note.span.place.capitalize()}: {note.message}" for note in report.notes)
-
-
-def as_lines(report: Report) -> list[str]:
+def as_text(report: Report) -> str:
     lines = []
     for step in report.steps:
         finding = step.finding
         lines.append(f"{_SIGNS[finding.verdict]} {step.span.place}: {_shortened(step.formula)}")
-        details = [finding.message] * (finding.message != "Right.")
+        details = _said(finding)
         if finding.mark:
             before, marked, after = _around(finding.mark)
             details += [before + marked + after, " " * len(before) + "^" * len(marked)]
         lines += [f"    {detail}" for detail in (*details, *_example(step, report))]
     if report.notes:
-        lines += ["", "Taken as given:"] if lines else ["Taken as given:"]
+        lines += ["", "Taken as given:"]
         lines += [f"    {note.span.place}: {note.message}" for note in report.notes]
-    return [*lines, "", report.summary] if lines else [report.summary]
+    return "\n".join([*lines, "", report.summary]).lstrip()
 
 
 def _code(html: str) -> str:
@@ -72,7 +77,7 @@ def _step_html(step: Step, report: Report) -> str:
     finding, sign = step.finding, _SIGNS[step.finding.verdict]
     formula = _code(escape(_shortened(step.formula)))
     rows = [f"<b>{sign} {step.span.place.capitalize()}</b>&ensp;{formula}"]
-    rows += [_prose(finding.message)] * (finding.message != "Right.")
+    rows += map(_prose, _said(finding))
     if finding.mark:
         before, marked, after = map(escape, _around(finding.mark))
         style = f"border-bottom:2px solid {_COLOURS[sign]};background:{_COLOURS[sign]}40"
@@ -87,7 +92,7 @@ def as_html(report: Report) -> str:
         parts = [f"<div><b>{_prose(report.summary)}</b></div>"]
         parts += [_step_html(step, report) for step in report.steps]
         if report.notes:
-            parts.append(f'<div style="opacity:.75">{_prose(_unchecked(report))}</div>')
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore" style="line-height:1.5">{"".join(parts)}</div>'
-    )
+            notes = " ".join(f"{n.span.place.capitalize()}: {n.message}" for n in report.notes)
+            parts.append(f'<div style="opacity:.75">{_prose(notes)}</div>')
+    body = "".join(parts)
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="line-height:1.5">{body}</div>'

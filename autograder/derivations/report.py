@@ -6,6 +6,11 @@ from enum import StrEnum
 from autograder.derivations.syntax import Span
 
 
+def _place(span: Span) -> dict[str, int]:
+    cell = span.passage.cell
+    return {"line": span.line} if cell is None else {"cell": cell, "line": span.line}
+
+
 class Verdict(StrEnum):
     RIGHT = "right"
     CONDITION = "condition"  # true at the minimiser
@@ -35,10 +40,8 @@ class Step:
 
     def as_json(self) -> dict[str, object]:
         found = self.finding
-        cell = self.span.passage.cell
         return {
-            **({} if cell is None else {"cell": cell}),
-            "line": self.span.line,
+            **_place(self.span),
             "ok": found.ok,
             "verdict": found.verdict.value,
             "formula": self.formula,
@@ -72,16 +75,16 @@ class Report:
 
     @property
     def exit_status(self) -> int:
-        return 0 if self.ok else 1 if self.having(Verdict.WRONG) else 2
+        if self.having(Verdict.WRONG):
+            return 1
+        return 0 if self.ok else 2
 
     @property
     def summary(self) -> str:
         count = len(self.steps)
         if wrong := self.having(Verdict.WRONG):
-            which = (
-                "The wrong step" if len(wrong) == 1 else f"The first of {len(wrong)} wrong steps"
-            )
-            return f"{which} is at {wrong[0].span.place}."
+            which = "wrong step" if len(wrong) == 1 else f"first of {len(wrong)} wrong steps"
+            return f"The {which} is at {wrong[0].span.place}."
         if unclear := self.having(Verdict.UNCHECKABLE):
             return f"{len(unclear)} of {count} could not be checked, from {unclear[0].span.place}."
         if count:
@@ -99,5 +102,5 @@ class Report:
             "ok": self.ok,
             "message": self.summary,
             "steps": [step.as_json() for step in self.steps],
-            "notes": [{"line": note.span.line, "message": note.message} for note in self.notes],
+            "notes": [{**_place(note.span), "message": note.message} for note in self.notes],
         }

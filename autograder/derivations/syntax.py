@@ -1,8 +1,9 @@
 """The records that a text is read into: places, expression trees and chains of equalities."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import is_
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,36 +48,50 @@ class UnclearError(Exception):
 
 @dataclass(frozen=True)
 class Node:
-    """An expression. Two nodes are equal when they say the same, wherever they were written."""
+    """An expression. Two nodes are equal when they say the same, wherever they were written.
+
+    The kinds of a tree as it is written are the rules of `latex.grammar`. Once it is interpreted,
+    they are the keys of the `RULES` in `evaluation`.
+    """
 
     kind: str
     args: tuple["Node", ...] = ()
     text: str = ""
     span: Span | None = field(default=None, compare=False)
 
-    def walk(self) -> Iterator["Node"]:
-        waiting = [self]
+    @cached_property
+    def nodes(self) -> tuple["Node", ...]:
+        """The whole tree, in reading order."""
+        found, waiting = [], [self]
         while waiting:
-            node = waiting.pop()
-            yield node
-            waiting.extend(reversed(node.args))
-
-    def with_args(self, *args: "Node") -> "Node":
-        return Node(self.kind, args, self.text, self.span)
-
-    def rewrite(self, rule: Callable[["Node"], "Node | None"]) -> "Node":
-        """Replace the outermost nodes for which the rule gives a replacement."""
-        return rule(self) or self.with_args(*(arg.rewrite(rule) for arg in self.args))
-
-    def replace(self, old: "Node", new: "Node") -> "Node":
-        return self.rewrite(lambda node: new if node == old else None)
-
-    def has(self, *kinds: str) -> bool:
-        return any(node.kind in kinds for node in self.walk())
+            found.append(waiting.pop())
+            waiting += found[-1].args[::-1]
+        return tuple(found)
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return frozenset(node.text for node in self.walk() if node.kind in ("symbol", "call"))
+        return frozenset(node.text for node in self.nodes if node.kind in ("symbol", "call"))
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(node.kind for node in self.nodes)
+
+    def has(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    def with_args(self, *args: "Node") -> "Node":
+        if len(args) == len(self.args) and all(map(is_, args, self.args)):
+            return self  # with all that is cached about it
+        return Node(self.kind, args, self.text, self.span)
+
+    def rewrite(self, rule: "Rule") -> "Node":
+        """Replace the outermost nodes for which the rule gives a replacement."""
+        if replacement := rule(self):
+            return replacement
+        return self.with_args(*[arg.rewrite(rule) for arg in self.args]) if self.args else self
+
+    def replace(self, old: "Node", new: "Node") -> "Node":
+        return self.rewrite(lambda node: new if node == old else None)
 
     @property
     def base(self) -> "Node":
@@ -87,12 +102,32 @@ class Node:
         return self.kind == "symbol" and self.text in names
 
 
+Rule = Callable[[Node], Node | None]
+
+
 def symbol(name: str, span: Span | None = None) -> Node:
     return Node("symbol", text=name, span=span)
 
 
 def number(value: float) -> Node:
     return Node("number", text=str(value))
+
+
+def negative(node: Node) -> Node:
+    return Node("negative", (node,), span=node.span)
+
+
+def minus(left: Node, right: Node) -> Node:
+    return Node("add", (left, Node("negative", (right,))))
+
+
+def unsigned(term: Node) -> Node:
+    return term.args[0] if term.kind == "negative" else term
+
+
+def unread(error: UnclearError, otherwise: Span | None) -> Node:
+    """Stands for a side that is not understood, and says why."""
+    return Node("unread", text=str(error), span=error.span or otherwise)
 
 
 NOTHING = Node("nothing")

@@ -13,5 +13,5 @@ def derive(text: str) -> Report:
     if not isinstance(text, str):
         raise KitError('derive takes the derivation as a string: derive(r"$$ ... $$").')
     report = checker.check([from_string(text)])
-    show("\n".join(map(safe, display.as_lines(report))), lambda: display.as_html(report))
+    show(safe(display.as_text(report)), lambda: display.as_html(report))
     return report

@@ -8,9 +8,9 @@ from autograder.derivations.evaluation.minimise import minimise
 
 
 def test_second_derivatives_are_exact_to_rounding():
-    twice = duals.seed(duals.seed(duals.constant(0.7), 1, np.eye(1)), 2, np.eye(1))
+    twice = duals.seed(duals.seed(duals.constant(0.7), 1), 2)
     value = duals.times(duals.exp(twice), duals.inverse(twice))
-    (second,) = duals.slopes(duals.slopes(value, 2, 1)[0], 1, 1)
+    (second,) = duals.slopes(duals.slopes(value, 2, [0])[0], 1, [0])
     assert second.item() == pytest.approx(np.exp(0.7) * (1 / 0.7 - 2 / 0.49 + 2 / 0.343), rel=1e-14)
 
 

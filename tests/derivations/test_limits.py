@@ -50,7 +50,7 @@ def test_a_text_past_a_limit_is_refused(text):
 )
 def test_any_run_of_symbols_gets_a_report(left, right):
     report = check_text(f"{LOSS} $${' '.join(left)} = {' '.join(right)}$$")
-    assert display.as_lines(report)[-1] == report.summary
+    assert display.as_text(report).splitlines()[-1] == report.summary
     assert report.ok == (report.exit_status == 0)
 
 

@@ -1,24 +1,33 @@
 """Says how the two sides of a failed claim differ, and finds a small example of it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
 import numpy as np
 
-from autograder.derivations.claims.trial import Laboratory, Outcome, Sample, close, sides
+from autograder.derivations.claims.trial import (
+    Claim,
+    Laboratory,
+    Outcome,
+    Sample,
+    close,
+    is_zero,
+    sides,
+)
 from autograder.derivations.evaluation.algebra import SCALAR, ShapeError
 from autograder.derivations.evaluation.duals import Array, plain
 from autograder.derivations.evaluation.world import World
-from autograder.derivations.meaning.series import free_indices
+from autograder.derivations.meaning.series import sum_over
 from autograder.derivations.meaning.symbols import is_best
-from autograder.derivations.syntax import NOTHING, Node, UnclearError
+from autograder.derivations.syntax import Node, UnclearError
 
 _MAX_TERMS = 40
 
 
-def shape(size: Sequence[int], world: World) -> str:
+def _shape(size: Sequence[int], world: World) -> str:
     if tuple(size) == SCALAR:
         return "a number"
     names = {world.rows: "m", world.columns: "d", 1: "1"}
@@ -26,12 +35,12 @@ def shape(size: Sequence[int], world: World) -> str:
 
 
 def misfit(error: ShapeError, world: World) -> str:
-    return str(error).format(*(shape(size, world) for size in error.sizes))
+    return str(error).format(*(_shape(size, world) for size in error.sizes))
 
 
 def _ratio(above: Array, below: Array) -> float | None:
     """The number by which `below` must be multiplied to give `above`, if there is one."""
-    if above.shape != below.shape or close(below, 0 * below):
+    if above.shape != below.shape or is_zero(below):
         return None
     ratio = float((above * below).sum() / (below * below).sum())
     return ratio if close(above, ratio * below) else None
@@ -39,7 +48,7 @@ def _ratio(above: Array, below: Array) -> float | None:
 
 def _factor(pairs: Sequence[tuple[Array, Array, World]]) -> str | None:
     """The factor between the arrays of every pair, as a simple expression such as `m/2`."""
-    pairs = [pair for pair in pairs if not close(np.abs(pair[0]) + np.abs(pair[1]), 0 * pair[0])]
+    pairs = [pair for pair in pairs if not is_zero(np.abs(pair[0]) + np.abs(pair[1]))]
     ratios = [_ratio(above, below) for above, below, _ in pairs]
     if not pairs or None in ratios:
         return None
@@ -47,14 +56,19 @@ def _factor(pairs: Sequence[tuple[Array, Array, World]]) -> str | None:
         rest = np.array(ratios) / [_worth(letter, world) ** exponent for _, _, world in pairs]
         fraction = Fraction(float(rest[0])).limit_denominator(100)
         if np.allclose(rest, float(fraction), rtol=1e-7, atol=1e-9):
-            power = letter + "²" * (abs(exponent) == 2)
-            above, below = str(abs(fraction.numerator)), str(fraction.denominator)
-            if exponent > 0:
-                above = power if above == "1" else above + power
-            elif exponent < 0:
-                below = power if below == "1" else f"({below}{power})"
-            return "-" * (fraction < 0) + above + ("" if below == "1" else f"/{below}")
+            return _spelt(fraction, letter, exponent)
     return None
+
+
+def _spelt(fraction: Fraction, letter: str, exponent: int) -> str:
+    power = f"{letter}²" if abs(exponent) == 2 else letter
+    above, below = str(abs(fraction.numerator)), str(fraction.denominator)
+    if exponent > 0:
+        above = power if above == "1" else above + power
+    elif exponent < 0:
+        below = power if below == "1" else f"({below}{power})"
+    size = above if below == "1" else f"{above}/{below}"
+    return f"-{size}" if fraction < 0 else size
 
 
 def _worth(letter: str, world: World) -> float:
@@ -66,7 +80,8 @@ def _multiple(factor: str, of: str) -> str:
         return "has the wrong sign"
     amount = factor.removeprefix("-")
     words = {"1/2": "half of", "2": "twice"}.get(amount, f"{amount} times")
-    return f"is {words} {of}" + ", and has the wrong sign" * (amount != factor)
+    sign = "" if amount == factor else ", and has the wrong sign"
+    return f"is {words} {of}{sign}"
 
 
 def factor(outcome: Outcome) -> str | None:
@@ -76,7 +91,7 @@ def factor(outcome: Outcome) -> str | None:
 
 def _terms(*trees: Node) -> Iterator[Node]:
     for tree in trees:
-        for node in tree.walk():
+        for node in tree.nodes:
             if node.kind == "add":
                 yield from (term for term in node.args if term.span)
 
@@ -106,9 +121,8 @@ def _term_at_fault(outcome: Outcome, left_name: str) -> str | None:
     bodies = [each.body for each in claim.context.reached([claim.left])]
     for term in [*written, *_terms(claim.left, *bodies)][:_MAX_TERMS]:
         found = _repair(outcome, term)
-        if found in (None, "0") or not term.span:
+        if found is None or found == "0" or not term.span:
             continue
-        assert found
         quoted = f"`{term.span.text}`"
         if any(term is each for each in written):
             fault = "does not belong" if found == "extra" else _multiple(found, "what it should be")
@@ -122,20 +136,18 @@ def difference(outcome: Outcome, lab: Laboratory, names: tuple[str, str]) -> str
     """A specific account of a mismatch, where the numbers single one out."""
     left, right = names
     samples, claim = outcome.samples, outcome.claim
+    transposed = all(close(sample.left, sample.right.T) for sample in samples)
     if not outcome.shapes_agree:
         odd = next(s for s in samples if s.left.shape != s.right.shape)
-        sizes = [shape(side.shape, odd.scope.world) for side in (odd.left, odd.right)]
-        hint = ": one is the transpose of the other" * all(
-            close(s.left, s.right.T) for s in samples
-        )
+        sizes = [_shape(side.shape, odd.scope.world) for side in (odd.left, odd.right)]
+        hint = ": one is the transpose of the other" if transposed else ""
         return f"The shapes differ: {left} is {sizes[0]}, and {right} is {sizes[1]}{hint}."
     if found := factor(outcome):
         return f"{right.capitalize()} {_multiple(found, left)}."
-    if all(close(sample.left, sample.right.T) for sample in samples):
+    if transposed:
         return f"{right.capitalize()} is the transpose of {left}."
-    for index in set(free_indices(claim.right)) - set(free_indices(claim.left)):
-        total = Node("sum", (claim.right, NOTHING, NOTHING, NOTHING), index)
-        summed = lab.run(replace(claim, right=total), outcome.reading)
+    for index in claim.loose_indices:
+        summed = lab.run(replace(claim, right=sum_over(index, claim.right)), outcome.reading)
         if summed.shapes_agree and factor(summed):
             return f"A sum over `{index}` is missing from {right}."
     for index in samples[0].scope.indices:
@@ -177,38 +189,39 @@ def _printed(value: Array) -> str:
 
 
 def counterexample(outcome: Outcome, lab: Laboratory, names: tuple[str, str]) -> tuple[str, ...]:
-    """Small whole numbers for which the sides differ, if there are any; else the random ones."""
-    claim, reading = outcome.claim, outcome.reading
-    smallest = [] if reading.ones or reading.features else [replace(reading, features=1)]
-    found = next(sample for sample in outcome.samples if not sample.holds)
-    for each, number in product([*smallest, reading], range(4)):
-        try:
-            samples = lab.samples(claim, lab.world(each, number, whole_numbers=True))
-        except (ShapeError, UnclearError):
-            continue
-        failing = [s for s in samples if not s.holds and s.left.shape == s.right.shape]
-        if (failing and not claim.context.has_kinks(*claim.trees)) or (
-            failing and _off_kinks(failing[0])
-        ):
-            found = failing[0]
-            break
-    scope = found.scope
-    used = {scope.world.home(name) for name in claim.context.names(*claim.trees)}
+    claim, context = outcome.claim, outcome.claim.context
+    found = _small_failure(outcome, lab) or next(s for s in outcome.samples if not s.holds)
+    scope, written = found.scope, context.names(*claim.trees)
+    used = {scope.world.home(name) for name in written if not is_best(name)}
     if claim.uses_loss and not claim.at_minimum:
-        used -= set(claim.context.glossary.having("parameter")) - claim.context.names(
-            claim.left, claim.right
-        )
-    shown = {
-        name: scope.bound.get(name, scope.world.value(name)) for name in used if not is_best(name)
-    }
-    written = claim.context.names(*claim.trees) & claim.context.glossary.having("design")
-    label = {"X": min(written)} if written else {}
-    given = [f"{label.get(name, name)} = {_printed(plain(shown[name]))}" for name in sorted(shown)]
+        used -= context.glossary.having("parameter") - context.names(*claim.written)
+    data = min(written & context.glossary.having("design"), default="X")
+    given = []
+    for name in sorted(used):
+        value = plain(scope.bound.get(name, scope.world.value(name)))
+        given.append(f"{data if name == 'X' else name} = {_printed(value)}")
     given += [f"{index} = {position}" for index, position in scope.indices.items()]
     results = f"{names[0]} is {_printed(found.left)}, but {names[1]} is {_printed(found.right)}"
     return (f"With {', '.join(given)}:", results) if given else (results,)
 
 
-def _off_kinks(sample: Sample) -> bool:
-    """Whole numbers can land on a kink, where both sides are a matter of convention."""
-    return not sample.scope.known or all(plain(v).all() for v in sample.scope.known.values())
+def _small_failure(outcome: Outcome, lab: Laboratory) -> Sample | None:
+    """Small whole numbers for which the sides differ, if there are any."""
+    claim, reading = outcome.claim, outcome.reading
+    smallest = [] if reading.ones or reading.features else [replace(reading, features=1)]
+    for each, number in product([*smallest, reading], range(4)):
+        with suppress(ShapeError, UnclearError):
+            samples = lab.samples(claim, lab.world(each, number, whole_numbers=True))
+            failing = [s for s in samples if not s.holds and s.left.shape == s.right.shape]
+            if failing and not _on_a_kink(claim, failing[0]):
+                return failing[0]
+    return None
+
+
+def _on_a_kink(claim: Claim, sample: Sample) -> bool:
+    """Whole numbers can land where a side jumps, and its value is a matter of convention."""
+    if not claim.context.has_kinks(*claim.trees):
+        return False
+    scope = sample.scope
+    nudged = sides(claim, scope.binding({"y": scope.world.value("y") + 1e-12}))
+    return not (close(nudged.left, sample.left) and close(nudged.right, sample.right))

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
 
 from autograder.derivations.meaning.definitions import Context, as_definition
-from autograder.derivations.meaning.symbols import COUNTS, SMALL_X, is_best
-from autograder.derivations.syntax import Chain, Node, Span
+from autograder.derivations.meaning.symbols import COUNTS, DATA, is_best
+from autograder.derivations.syntax import Chain, Node, Span, symbol
 
 _EQUALS = ("=", ":=", "←")
-DATA = ("x", "X", SMALL_X)
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Link:
 def links(chain: Chain) -> Iterator[Link]:
     for at, relation in enumerate(chain.relations):
         left, right = chain.sides[at : at + 2]
-        times = frozenset(n.text for n in (*left.walk(), *right.walk()) if n.kind == "timed")
+        times = frozenset(n.text for n in (*left.nodes, *right.nodes) if n.kind == "timed")
         span = right.span or relation.span or chain.span
         if relation.text in _EQUALS:
             yield Link(chain, at == 0, untimed(left), relation.text, untimed(right), times, span)
@@ -49,16 +47,16 @@ def links(chain: Chain) -> Iterator[Link]:
 
 def untimed(tree: Node) -> Node:
     def strip(node: Node) -> Node | None:
-        return Node("symbol", (), node.args[0].text, node.span) if node.kind == "timed" else None
+        return symbol(node.args[0].text, node.span) if node.kind == "timed" else None
 
-    return tree.rewrite(strip)
+    return tree.rewrite(strip) if tree.has("timed") else tree
 
 
 def _as_relation(proviso: Chain) -> Node:
-    def extend(left: Node, step: tuple[Node, Node]) -> Node:
-        return Node("relation", (left, step[1]), step[0].text, proviso.span)
-
-    return reduce(extend, zip(proviso.relations, proviso.sides[1:], strict=True), proviso.sides[0])
+    tree = proviso.sides[0]
+    for relation, side in zip(proviso.relations, proviso.sides[1:], strict=True):
+        tree = Node("relation", (tree, side), relation.text, proviso.span)
+    return tree
 
 
 def is_figure(node: Node) -> bool:
@@ -71,7 +69,7 @@ def _is_layout(node: Node, written: Span) -> bool:
         return "matrix}" in written.text or "array}" in written.text
     frame = {"matrix", "tuple", "row", "transpose", "stacked", "sum", "dots", "nothing"}
     entries = {"symbol", "index", "number", "negative"}
-    return {each.kind for each in node.walk()} <= frame | entries and node.has("matrix", "tuple")
+    return node.kinds <= frame | entries and node.has("matrix", "tuple")
 
 
 def gives_numeric_data(link: Link) -> bool:
@@ -83,7 +81,7 @@ def remark(link: Link, context: Context) -> str | None:
     """What the equation does, if it neither defines nor claims."""
     left, right, name = link.left, link.right, link.left.base.text
     scaled = left.args[0] if left.kind == "transpose" else left
-    if scaled.base.is_symbol(*DATA) and right.kind == "divide" and scaled in right.walk():
+    if scaled.base.is_symbol(*DATA) and right.kind == "divide" and scaled in right.nodes:
         return "Rescales the data."
     is_name = left.base.kind == "symbol" or as_definition(left, right, link.span)
     if not is_name or is_best(name) or not link.is_first:

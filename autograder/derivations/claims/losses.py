@@ -7,14 +7,14 @@ from autograder.derivations.evaluation.scope import evaluate
 from autograder.derivations.latex.cues import Cue, precedes
 from autograder.derivations.latex.vocabulary import is_loss_name
 from autograder.derivations.meaning.definitions import Context
-from autograder.derivations.syntax import ZERO, Chain, Node, UnclearError, symbol
+from autograder.derivations.syntax import ZERO, Chain, Node, UnclearError, negative, symbol
 
 
 def objective(side: Node, context: Context) -> Node | None:
     """What an `\\arg\\min` or a `\\max` makes least."""
     if side.kind != "optimum" or not context.parameters(side.args[0]):
         return None
-    return _negative(side.args[0]) if "max" in side.text else side.args[0]
+    return negative(side.args[0]) if "max" in side.text else side.args[0]
 
 
 def announced(chain: Chain, context: Context, lab: Laboratory) -> Node | None:
@@ -54,11 +54,7 @@ def as_loss(candidate: Node, context: Context, lab: Laboratory) -> Node | None:
         return candidate if is_loss_name(candidate.text) else None
     if samples[0].left.size > 1:
         return None
-    return _negative(candidate) if _falls_away(samples[0], candidate) else candidate
-
-
-def _negative(node: Node) -> Node:
-    return Node("negative", (node,), span=node.span)
+    return negative(candidate) if _falls_away(samples[0], candidate) else candidate
 
 
 def _falls_away(sample: Sample, function: Node) -> bool:

@@ -4,14 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.derivations.claims import losses, restatements, updates, verdicts
-from autograder.derivations.claims.links import (
-    DATA,
-    Link,
-    gives_numeric_data,
-    is_figure,
-    links,
-    remark,
-)
+from autograder.derivations.claims.links import Link, gives_numeric_data, is_figure, links, remark
 from autograder.derivations.claims.trial import Claim, Laboratory
 from autograder.derivations.claims.verdicts import Setting
 from autograder.derivations.evaluation.scope import Budget
@@ -25,9 +18,9 @@ from autograder.derivations.meaning.definitions import (
 )
 from autograder.derivations.meaning.glossary import Glossary
 from autograder.derivations.meaning.series import free_indices
-from autograder.derivations.meaning.symbols import COUNTS, is_best
+from autograder.derivations.meaning.symbols import COUNTS, DATA, is_best
 from autograder.derivations.report import Finding, Note, Step, Verdict
-from autograder.derivations.syntax import ONE, ZERO, Chain, Node, symbol
+from autograder.derivations.syntax import ONE, ZERO, Chain, Node, minus, symbol
 
 _NOISE = ("ε", "e", "u", "r")
 
@@ -38,28 +31,40 @@ class Story:
         self.parameters = glossary.having("parameter")
         self.steps: list[Step] = []
         self.notes: list[Note] = []
-        self.loss: Node | None = None
         self.defined: dict[str, Definition] = {}
         self.assumptions: list[Node] = []  # about the data
         self.substitutions: list[Node] = []  # one parameter in terms of the others
         self.intercept_done = False
         self.has_numeric_data = False
         self.loss_is_hatted = False
-        # A name may be used first and explained after: "..., where r = Xw - y".
-        names = {name for chain in chains for side in chain.sides for name in side.names}
-        self.foreseen = {"h": hypothesis("θ" if "θ" in names or "w" not in names else "w")}
-        for link in reversed([link for chain in chains for link in links(chain)]):
-            found = self.definition(link)
-            if found and found.name not in glossary.kinds and BAR not in found.name:
-                self.foreseen[found.name] = found
+        self.context = Context(glossary, self.foreseen(chains))
 
     @property
-    def context(self) -> Context:
-        return Context(self.glossary, self.foreseen | self.defined, self.loss)
+    def loss(self) -> Node | None:
+        return self.context.loss
+
+    def foreseen(self, chains: Sequence[Chain]) -> dict[str, Definition]:
+        """A name may be used first and explained after: "..., where r = Xw - y"."""
+        names = {name for chain in chains for side in chain.sides for name in side.names}
+        foreseen = {"h": hypothesis("θ" if "θ" in names or "w" not in names else "w")}
+        for link in reversed([link for chain in chains for link in links(chain)]):
+            found = self.definition(link)
+            if found and found.name not in self.glossary.kinds and BAR not in found.name:
+                foreseen[found.name] = found
+        return foreseen
+
+    def take_as_loss(self, loss: Node) -> None:
+        self.context = replace(self.context, loss=loss)
+
+    def take_as_defined(self, definition: Definition) -> None:
+        self.defined[definition.name] = definition
+        definitions = {**self.context.definitions, definition.name: definition}
+        self.context = replace(self.context, definitions=definitions)
 
     def follow(self, chain: Chain) -> None:
         self.lab.budget.renew()
-        self.loss = losses.announced(chain, self.context, self.lab) or self.loss
+        if loss := losses.announced(chain, self.context, self.lab):
+            self.take_as_loss(loss)
         for link in links(chain):
             self.lab.budget.renew()
             found = self.judge(link)
@@ -78,7 +83,7 @@ class Story:
             return
         if found.verdict is Verdict.CONDITION and left.base.text in self.parameters:
             self.substitutions.append(link.equation)
-        self.intercept_done |= any(n.kind == "index" and ZERO in n.args for n in left.walk())
+        self.intercept_done |= any(n.kind == "index" and ZERO in n.args for n in left.nodes)
 
     def setting(self, link: Link) -> Setting:
         givens = [link.provisos, *((each,) for each in link.provisos), tuple(self.assumptions)]
@@ -95,12 +100,14 @@ class Story:
         if does := remark(link, context):
             return does
         if unread := next((side for side in (left, right) if side.kind == "unread"), None):
-            if (found := self.definition(link)) and found.name not in self.defined:
+            found = self.definition(link)
+            if found and found.name not in self.defined:
                 self.adopt(found)
-                self.loss = left if is_loss_name(found.name) else self.loss
+                if is_loss_name(found.name):
+                    self.take_as_loss(left)
             return verdicts.unclear(unread.text, unread.span)
         if not left.has("optimum") and (objective := losses.objective(right, context)):
-            self.loss = objective
+            self.take_as_loss(objective)
             if right.text.startswith("arg") and left.base.kind in ("symbol", "tuple"):
                 return "Says what is minimised."
         if found := self.definition(link):
@@ -120,9 +127,8 @@ class Story:
         if finding.ok:
             return finding
         has_parameters = claim.uses_loss or bool(context.parameters(left, right))
-        if has_parameters and (
-            left.base.is_symbol("y") or (right.is_symbol("y") and not self.loss)
-        ):
+        gives_targets = left.base.is_symbol("y") or (right.is_symbol("y") and not self.loss)
+        if has_parameters and gives_targets:
             self.define_noise(link)
             return "States the model."
         constant = right.names <= {"I", *COUNTS} and not left.has("derivative")
@@ -144,7 +150,7 @@ class Story:
         if link.sign == "=" and not link.times and name in self.defined:
             return None
         at_rest = as_definition(left, right.replace(left, ZERO), link.chain.span)
-        return at_rest and replace(at_rest, recurs=True)
+        return replace(at_rest, recurs=True) if at_rest else None
 
     def define(self, new: Definition, link: Link) -> Finding | str:
         old = self.defined.get(new.name)
@@ -160,13 +166,15 @@ class Story:
         """`y = X\\beta + \\epsilon` defines the noise."""
         for term in link.right.args if link.right.kind == "add" else ():
             if term.base.is_symbol(*_NOISE) and term.base.text not in self.context.definitions:
-                rest = Node("negative", (link.right.replace(term, ZERO),))
-                if found := as_definition(term, Node("add", (link.left, rest)), link.chain.span):
-                    self.defined[found.name] = found
+                noise = minus(link.left, link.right.replace(term, ZERO))
+                if found := as_definition(term, noise, link.chain.span):
+                    self.take_as_defined(found)
 
     def adopt(self, definition: Definition) -> None:
+        """Take the definition, which may also be the loss from here on."""
         is_new = self.defined.get(definition.name) is not definition
-        self.defined[definition.name] = definition
+        if is_new:
+            self.take_as_defined(definition)
         name, context = symbol(definition.name, definition.span), self.context
         named_as_loss = is_loss_name(definition.name)
         if definition.indices or definition.recurs or definition.name.endswith("²"):
@@ -174,7 +182,8 @@ class Story:
         if self.loss and self.loss != name and not named_as_loss:
             return
         if loss := losses.as_loss(name, context, self.lab):
-            self.substitutions = [] if is_new else self.substitutions
-            self.loss = loss
+            self.take_as_loss(loss)
+            if is_new:
+                self.substitutions = []
         elif named_as_loss and not self.loss and losses.measures_data(name, context):
             self.loss_is_hatted |= any(map(is_best, context.names(name)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -20,14 +21,20 @@ from autograder.derivations.evaluation.world import Reading, World
 from autograder.derivations.meaning import notation
 from autograder.derivations.meaning.definitions import Context
 from autograder.derivations.meaning.glossary import Glossary
+from autograder.derivations.meaning.series import free_indices
 from autograder.derivations.meaning.symbols import is_best, unstarred
-from autograder.derivations.syntax import ZERO, Node, UnclearError
+from autograder.derivations.syntax import ZERO, Node, UnclearError, minus
 
 _RULES = {**lookup.RULES, **operations.RULES, **calculus.RULES}
 TOLERANCE = 1e-8
 # Features, and how many more rows than features. Unequal sizes tell m from d, and 2 from either.
 _SIZES = ((2, 2), (3, 4), (4, 2))
+_SPARE_ROWS = (2, 4, 6)  # where the text fixes the number of features
 _WORLDS_WITH_KINKS = 12
+
+
+def is_zero(value: Array) -> bool:
+    return close(value, np.zeros_like(value))
 
 
 def close(left: Array, right: Array) -> bool:
@@ -45,11 +52,19 @@ class Claim:
     assumptions: tuple[Node, ...] = ()  # equations that the random values are moved to satisfy
 
     @property
-    def uses_loss(self) -> bool:
-        names = self.context.names(self.left, self.right)
-        return self.at_minimum or any(map(is_best, names))
+    def written(self) -> tuple[Node, ...]:
+        return self.left, self.right
 
     @property
+    def loose_indices(self) -> list[str]:
+        """Those of the right side alone, which may stand for a sum that was left out."""
+        return [index for index in free_indices(self.right) if index not in free_indices(self.left)]
+
+    @cached_property
+    def uses_loss(self) -> bool:
+        return self.at_minimum or any(map(is_best, self.context.names(*self.written)))
+
+    @cached_property
     def trees(self) -> list[Node]:
         """The two sides, then all that they rest on."""
         loss = [self.context.loss] if self.context.loss and self.uses_loss else []
@@ -62,7 +77,7 @@ class Sample:
     left: Array
     right: Array
 
-    @property
+    @cached_property
     def holds(self) -> bool:
         return close(self.left, self.right)
 
@@ -83,8 +98,16 @@ class Outcome:
         return bool(self.samples) and all(s.left.shape == s.right.shape for s in self.samples)
 
 
+def _side(tree: Node, scope: Scope) -> duals.Value:
+    """The right side of one step is the left side of the next, so it is kept."""
+    key = (tree, scope.short_rows, *scope.indices.items())
+    if key not in scope.known:
+        scope.known[key] = evaluate(tree, scope)
+    return scope.known[key]
+
+
 def sides(claim: Claim, scope: Scope) -> Sample:
-    left, right = evaluate(claim.left, scope), evaluate(claim.right, scope)
+    left, right = _side(claim.left, scope), _side(claim.right, scope)
     left, right = as_matrix(left, claim.left, right), as_matrix(right, claim.right, left)
     if duals.size(left) == SCALAR and claim.left == ZERO:
         left = np.zeros(duals.size(right))
@@ -110,19 +133,23 @@ class Laboratory:
     glossary: Glossary
     budget: Budget
     worlds: dict[tuple[Reading, int, bool], World] = field(default_factory=dict)
+    # Steps with the same definitions share what has been worked out in each world.
+    known: dict[tuple[Context, World], dict[object, duals.Value]] = field(default_factory=dict)
 
     def world(self, reading: Reading, number: int, whole_numbers: bool = False) -> World:
         key = (reading, number, whole_numbers)
         if key not in self.worlds:
-            features, spare = _SIZES[0 if whole_numbers else number % len(_SIZES)]
+            size = 0 if whole_numbers else number % len(_SIZES)
+            features, spare = _SIZES[size]
             if reading.features:
-                features, spare = reading.features, 2 if whole_numbers else (2, 4, 6)[number % 3]
+                features, spare = reading.features, _SPARE_ROWS[size]
             rows = 1 if reading.one_example else features + spare
             self.worlds[key] = World(self.glossary, reading, rows, features, number, whole_numbers)
         return self.worlds[key]
 
     def samples(self, claim: Claim, world: World) -> list[Sample]:
-        scope = Scope(claim.context, world, _RULES, self.budget)
+        known = self.known.setdefault((claim.context, world), {})
+        scope = Scope(claim.context, world, _RULES, self.budget, known=known)
         scope = scope.for_text(claim.left, claim.right)
         if claim.assumptions:
             scope = replace(scope, world=_satisfying(claim.assumptions, scope), known={})
@@ -147,7 +174,7 @@ class Laboratory:
     def attempt(self, claim: Claim) -> Outcome:
         """The first reading under which the claim holds, or else the one that makes most sense."""
         glossary, trees = self.glossary, claim.trees
-        written = (claim.left, claim.right)
+        written = claim.written
         names = {unstarred(name) for tree in trees for name in tree.names}
         of_one = any(map(notation.is_about_one_example, written)) or (
             any(map(notation.is_about_one_example, trees))
@@ -155,23 +182,23 @@ class Laboratory:
         )
         own = max(map(glossary.counted_features, written))
         fixed = max(map(glossary.counted_features, trees[2:]), default=0)
-        reading = Reading(
-            max(own, fixed) if fixed else None, bool(names & glossary.from_zero), of_one
-        )
+        features = max(own, fixed) if fixed else None
+        reading = Reading(features, ones=bool(names & glossary.from_zero), one_example=of_one)
         first = self._with_layouts(claim, reading)
         if first.holds or fixed:
             return first
-        narrow = isinstance(first.error, DefinitionError) and not glossary.uses_vectors(
-            first.error.definition.body
-        )
-        if not (own or narrow or not any(map(glossary.uses_vectors, written))):
+        # The step, or the definition that failed, may have been written for few features.
+        suspects = [written]
+        if isinstance(first.error, DefinitionError):
+            suspects.append((first.error.definition.body,))
+        if not own and all(any(map(glossary.uses_vectors, each)) for each in suspects):
             return first
         second = self._with_layouts(claim, replace(reading, features=own or 1))
         return first if first.shapes_agree and not second.shapes_agree else second
 
     def _with_layouts(self, claim: Claim, reading: Reading) -> Outcome:
         first = self.run(claim, reading)
-        if first.holds or not (claim.left.has("derivative") or claim.right.has("derivative")):
+        if first.holds or not any(side.has("derivative") for side in claim.written):
             return first
         others = [replace(reading, numerator_layout=True)]
         if not first.shapes_agree:
@@ -187,19 +214,18 @@ def _satisfying(equations: Sequence[Node], scope: Scope) -> World:
     names = list(dict.fromkeys(map(scope.world.home, names)))
     if not names or any(map(is_best, names)):
         raise UnclearError("this assumption cannot be applied", equations[0].span)
-    point = np.vstack([scope.world.value(name).reshape(-1, 1) for name in names])
+    point = calculus.pack(names, scope)
 
     def gaps(equation: Node, inner: Scope) -> list[duals.Value]:
-        left, right = equation.args
         try:
-            gap = evaluate(Node("add", (left, Node("negative", (right,)))), inner)
+            gap = evaluate(minus(*equation.args), inner)
         except UnboundError as error:
             each = (inner.at(error.index.text, position) for position in error.positions)
             return [gap for at in each for gap in gaps(equation, at)]
-        return [duals.linear(lambda array: array.reshape(*array.shape[:-2], -1, 1), gap)]
+        return [duals.reshape(gap, (-1, 1))]
 
     for _ in range(30):
-        seeded = duals.seed(point, 1, np.eye(len(point)))
+        seeded = duals.seed(point, 1)
         inner = scope.binding(calculus.unpack(seeded, names, scope), level=1)
         gap = duals.stack([gap for equation in equations for gap in gaps(equation, inner)])
         if not np.isfinite(duals.plain(gap)).all():
@@ -207,6 +233,6 @@ def _satisfying(equations: Sequence[Node], scope: Scope) -> World:
         if np.abs(duals.plain(gap)).max() < 1e-13:
             moved = {n: duals.plain(v) for n, v in calculus.unpack(point, names, scope).items()}
             return replace(scope.world, values=scope.world.values | moved, minimisers={})
-        jacobian = np.hstack([duals.plain(each) for each in duals.slopes(gap, 1, len(point))])
+        jacobian = duals.jacobian(gap, len(point))
         point = point - np.linalg.lstsq(jacobian, duals.plain(gap), rcond=1e-10)[0]
     raise UnclearError("no data was found that meets this assumption", equations[0].span)

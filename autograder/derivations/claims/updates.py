@@ -8,9 +8,9 @@ from autograder.derivations.claims.links import Link
 from autograder.derivations.claims.trial import Claim
 from autograder.derivations.claims.verdicts import Setting
 from autograder.derivations.meaning.definitions import Context
-from autograder.derivations.meaning.series import free_indices
+from autograder.derivations.meaning.series import sum_over
 from autograder.derivations.report import Finding, Verdict
-from autograder.derivations.syntax import NOTHING, ONE, ZERO, Node, symbol
+from autograder.derivations.syntax import ONE, ZERO, Node, minus, symbol
 
 _RATES = ("α", "η", "γ")
 _NAMES = ("a step of descent", "this step")
@@ -31,10 +31,6 @@ def is_update(link: Link, context: Context) -> bool:
     return is_marked or has_rate or (starts_from_itself and body.has("derivative"))
 
 
-def _minus(left: Node, right: Node) -> Node:
-    return Node("add", (left, Node("negative", (right,))))
-
-
 def _times(left: Node, right: Node) -> Node:
     return Node("multiply", (left, right))
 
@@ -46,23 +42,24 @@ def check(link: Link, context: Context, setting: Setting) -> Finding:
     glossary = context.glossary
     numbers = {name for name, kind in glossary.kinds.items() if kind.rows == kind.columns == "1"}
     spare = context.names(body) & numbers - context.names(loss) - glossary.having("parameter")
-    rates = [name for name in _RATES if name in spare] or sorted(
-        spare - glossary.having("fraction")
-    )
+    usual = [name for name in _RATES if name in spare]
+    rates = usual or sorted(spare - glossary.having("fraction"))
     if not rates:
         outcome = setting.lab.attempt(Claim(head, body, context))
         if not outcome.shapes_agree:
             return verdicts.failed(outcome, setting)
         return verdicts.unclear("an update needs a named learning rate, such as \\alpha")
     descent = _times(symbol(rates[0]), Node("derivative", (loss, head)))
-    claim = Claim(descent, _minus(head, body), context)
+    claim = Claim(descent, minus(head, body), context)
     outcome = verdicts.attempt(claim, setting)
     momentum = len(link.times) > 2 or any(each.recurs for each in context.reached([body]))
-    message = "Right: " + "starting from rest, " * momentum + "one step of descent"
+    start = "starting from rest, " if momentum else ""
+    message = f"Right: {start}one step of descent"
     if outcome.holds:
         return verdicts.passed(outcome, setting, Verdict.RIGHT, message)
     for other, how in _variants(claim, spare - {rates[0]}):
-        if (variant := verdicts.attempt(other, setting)).holds:
+        variant = verdicts.attempt(other, setting)
+        if variant.holds:
             return verdicts.passed(variant, setting, Verdict.RIGHT, message + how)
     if outcome.shapes_agree and context.has_kinks(body) and not _only_signs(body, context):
         return _proximal(head, body, claim, setting)
@@ -71,9 +68,9 @@ def check(link: Link, context: Context, setting: Setting) -> Finding:
 
 def _variants(claim: Claim, decays: set[str]) -> Iterator[tuple[Claim, str]]:
     for decay in sorted(decays):  # momentum as a moving average
-        yield replace(claim, left=_times(_minus(ONE, symbol(decay)), claim.left)), ""
-    for row in set(free_indices(claim.right)) - set(free_indices(claim.left)):
-        total = Node("sum", (claim.right, NOTHING, NOTHING, NOTHING), row)
+        yield replace(claim, left=_times(minus(ONE, symbol(decay)), claim.left)), ""
+    for row in claim.loose_indices:
+        total = sum_over(row, claim.right)
         yield replace(claim, right=total), f" when summed over `{row}`"
         mean = Node("divide", (total, Node("rows")))
         yield replace(claim, right=mean), f" on average over `{row}`"
@@ -81,7 +78,7 @@ def _variants(claim: Claim, decays: set[str]) -> Iterator[tuple[Claim, str]]:
 
 def _only_signs(body: Node, context: Context) -> bool:
     """A subgradient step holds sign(w); a proximal one holds a threshold."""
-    nodes = [node for tree in context.expanded(body) for node in tree.walk()]
+    nodes = [node for tree in context.expanded(body) for node in tree.nodes]
     return not any(node.kind == "cases" or node.text in ("max", "min") for node in nodes)
 
 

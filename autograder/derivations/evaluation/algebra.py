@@ -50,10 +50,10 @@ def multiply(left: Value, right: Value, node: Node) -> Value:
 
 
 def entrywise(left: Value, right: Value, node: Node) -> Value:
-    if (
-        size(left)[0] != size(right)[0]
-        or (size(left) != size(right) and 1 not in size(left) + size(right))
-    ) and SCALAR not in (size(left), size(right)):
+    sizes = (size(left), size(right))
+    (rows, columns), (other_rows, other_columns) = sizes
+    fits = sizes[0] == sizes[1] or (rows == other_rows and 1 in (rows, columns, other_columns))
+    if not fits and SCALAR not in sizes:
         raise ShapeError("{} and {} cannot be multiplied entry by entry", node, left, right)
     return duals.times(left, right)
 
@@ -91,7 +91,7 @@ def norm(value: Value, node: Node) -> Value:
     raise UnclearError("only the 1, 2 and ∞ norms are understood", node.span)
 
 
-def entries(value: Value) -> list[Value]:
+def _entries(value: Value) -> list[Value]:
     rows, columns = size(value)
     return [
         duals.part(value, slice(row, row + 1), slice(column, column + 1))
@@ -100,15 +100,12 @@ def entries(value: Value) -> list[Value]:
     ]
 
 
-def choose(mask: duals.Array, chosen: Value, other: Value) -> Value:
-    return duals.add(duals.times(mask, chosen), duals.times(1 - mask, other))
-
-
 def largest(values: Sequence[Value]) -> Value:
     def larger(first: Value, second: Value) -> Value:
-        return choose((plain(first) >= plain(second)).astype(float), first, second)
+        wins = (plain(first) >= plain(second)).astype(float)
+        return duals.add(duals.times(wins, first), duals.times(1 - wins, second))
 
-    return reduce(larger, values if len(values) > 1 else entries(values[0]))
+    return reduce(larger, values if len(values) > 1 else _entries(values[0]))
 
 
 def mean(value: Value) -> Value:

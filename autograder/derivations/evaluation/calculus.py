@@ -11,8 +11,8 @@ from autograder.derivations.evaluation.duals import Array, Value, size
 from autograder.derivations.evaluation.lookup import called, select, span_of, whole
 from autograder.derivations.evaluation.minimise import minimise
 from autograder.derivations.evaluation.scope import Scope, UnboundError, evaluate
-from autograder.derivations.meaning.symbols import unstarred
-from autograder.derivations.syntax import NOTHING, Node, UnclearError, symbol
+from autograder.derivations.meaning.symbols import is_best, unstarred
+from autograder.derivations.syntax import NOTHING, Node, UnclearError, negative, symbol
 
 MAX_ORDER = 3
 
@@ -25,7 +25,7 @@ def _starred(node: Node, scope: Scope) -> Value:
     return best[name]
 
 
-def last_loss(scope: Scope, node: Node) -> Node:
+def _last_loss(scope: Scope, node: Node) -> Node:
     if scope.context.loss is None:
         raise UnclearError("no loss is defined before this, so nothing is minimised", node.span)
     return scope.context.loss
@@ -33,13 +33,12 @@ def last_loss(scope: Scope, node: Node) -> Node:
 
 def minimiser(scope: Scope, asker: Node) -> dict[str, Array]:
     """The parameters at which the last loss is least."""
-    loss, context = last_loss(scope, asker), scope.context
-    if any(name != unstarred(name) for name in context.names(loss)):
+    loss, context = _last_loss(scope, asker), scope.context
+    names = context.names(loss)
+    if any(map(is_best, names)):
         raise UnclearError("the loss is written with its own minimiser", loss.span)
-    if any(
-        isinstance(value, duals.Dual) and name in context.names(loss) - {*context.parameters(loss)}
-        for name, value in scope.bound.items()
-    ):
+    fixed = names.difference(context.parameters(loss))
+    if any(isinstance(scope.bound.get(name), duals.Dual) for name in fixed):
         raise UnclearError("a minimiser cannot be differentiated here", asker.span)
     key = (loss, *context.reached([loss]))
     if key not in scope.world.minimisers:
@@ -48,13 +47,18 @@ def minimiser(scope: Scope, asker: Node) -> dict[str, Array]:
     return scope.world.minimisers[key]
 
 
+def pack(names: Sequence[str], scope: Scope) -> Array:
+    """The values of these symbols as one long column."""
+    return np.vstack([scope.world.value(name).reshape(-1, 1) for name in names])
+
+
 def unpack(vector: Value, names: Sequence[str], scope: Scope) -> dict[str, Value]:
     """Cut one long column into the values of these symbols."""
     values, top = {}, 0
     for name in names:
         shape = scope.world.value(name).shape
         piece = duals.part(vector, slice(top, top + shape[0] * shape[1]))
-        values[name] = duals.linear(lambda a, to=shape: a.reshape(*a.shape[:-2], *to), piece)  # type: ignore[misc]
+        values[name] = duals.reshape(piece, shape)
         top += shape[0] * shape[1]
     return values
 
@@ -70,8 +74,7 @@ def _least(loss: Node, names: Sequence[str], scope: Scope) -> dict[str, Array]:
 
     if not names or scope.level:
         raise UnclearError("there is nothing here that can be minimised", loss.span)
-    start = np.vstack([scope.world.value(name).reshape(-1, 1) for name in names])
-    point = minimise(function, start, scope.context.has_kinks(loss))
+    point = minimise(function, pack(names, scope), scope.context.has_kinks(loss))
     if point is None:
         raise UnclearError("no single minimiser of the loss was found", loss.span)
     return {name: duals.plain(value) for name, value in unpack(point, names, scope).items()}
@@ -79,30 +82,28 @@ def _least(loss: Node, names: Sequence[str], scope: Scope) -> dict[str, Array]:
 
 def _optimum(node: Node, scope: Scope) -> Value:
     body, *over = node.args
-    if (
-        len(over) == 1
-        and over[0].is_symbol(*"ijk")
-        and (axis := span_of(over[0].text, body, scope))
-    ):
+    over_index = len(over) == 1 and over[0].is_symbol(*"ijk")
+    axis = span_of(over[0].text, body, scope) if over_index else None
+    if axis:
         values = [evaluate(body, scope.at(over[0].text, at)) for at in axis]
         return algebra.function(node, values)
     parameters = scope.context.parameters(body)
     names = list(dict.fromkeys(each.base.text for each in over)) or parameters
     if not set(names) <= set(parameters):
         raise UnclearError("this is not an optimum over the parameters of the loss", node.span)
-    loss = Node("negative", (body,), span=body.span) if node.text.endswith("max") else body
+    loss = negative(body) if node.text.endswith("max") else body
     best = _least(loss, names, scope)
     if node.text.startswith("arg"):
         return duals.stack([best[name] for name in names])
     return evaluate(body, scope.binding(best))
 
 
-def variables(node: Node, scope: Scope) -> Sequence[Node]:
+def _variables(node: Node, scope: Scope) -> Sequence[Node]:
     """What a derivative is taken by. A bare gradient is by the parameters."""
     operand, variable = node.args
     if variable.kind != "tuple" or variable.args:
         return variable.args if variable.kind == "tuple" else [variable]
-    names = scope.context.parameters(last_loss(scope, node) if operand == NOTHING else operand)
+    names = scope.context.parameters(_last_loss(scope, node) if operand == NOTHING else operand)
     inner = operand.args[0] if operand.kind == "derivative" else operand
     definition = scope.context.definitions.get(inner.text)
     if definition and definition.arguments:
@@ -110,11 +111,8 @@ def variables(node: Node, scope: Scope) -> Sequence[Node]:
         names = [name for name in given if name in names] or given[:1]
     if not names:
         raise UnclearError("say what this is a derivative by, as in \\nabla_w", node.span)
-    vectors = [
-        name
-        for name in names
-        if scope.context.glossary.kinds.get(name) != scope.context.glossary.kinds["b"]
-    ]
+    kinds = scope.context.glossary.kinds
+    vectors = [name for name in names if kinds.get(name) != kinds["b"]]
     if len(vectors) == 1 and not scope.world.reading.stacked:
         names = vectors
     return [symbol(name, node.span) for name in names]
@@ -123,14 +121,12 @@ def variables(node: Node, scope: Scope) -> Sequence[Node]:
 def _derivative(node: Node, scope: Scope) -> Value:
     if scope.level >= MAX_ORDER:
         raise UnclearError("derivatives are nested too deeply here", node.span)
-    operand = last_loss(scope, node) if node.args[0] == NOTHING else node.args[0]
-    by = variables(node, scope)
+    operand = _last_loss(scope, node) if node.args[0] == NOTHING else node.args[0]
+    by = _variables(node, scope)
     if operand.kind == "call" and operand.text in scope.context.definitions:
         # ∇J(θ*) is the gradient at that point; d/dw h(x_i) is by the w inside.
         arguments = [each.base for each in scope.context.definitions[operand.text].arguments]
-        is_gradient = node.args[1].kind == "tuple" or "nabla" in (
-            node.span.text if node.span else ""
-        )
+        is_gradient = node.args[1].kind == "tuple" or node.text == "∇"
         moved = any(arg.base.kind != "symbol" and by[0].text in arg.names for arg in operand.args)
         if (by[0].base in arguments or not arguments) and (is_gradient or not moved):
             scope, operand = called(operand, scope), symbol(operand.text, operand.span)
@@ -152,17 +148,16 @@ def _by(operand: Node, variable: Node, scope: Scope) -> Value:
         wanted = duals.transpose(duals.part(wanted, slice(0, 1)))
     name, level = scope.world.home(variable.base.text), scope.level + 1
     used = sorted((index, at) for index, at in scope.indices.items() if index in operand.names)
-    key = (operand, name, scope.example, *used)
+    key = (operand, name, scope.example, scope.short_rows, scope.by_entry, *used)
     if key not in scope.known:
-        seeded = duals.seed(value, level, np.eye(rows * columns))
+        seeded = duals.seed(value, level)
         scope.known[key] = evaluate(operand, scope.binding({name: seeded}, level))
-    every = duals.slopes(scope.known[key], level, rows * columns)
-    slopes = [every[int(at)] for at in duals.plain(wanted).flat]
+    slopes = duals.slopes(scope.known[key], level, [int(at) for at in duals.plain(wanted).flat])
     if len(slopes) == 1:
         return slopes[0]
     if size(slopes[0]) == SCALAR:
         shape = size(wanted)[::-1] if as_row else size(wanted)
-        return duals.linear(lambda a: a.reshape(*a.shape[:-2], *shape), duals.stack(slopes))
+        return duals.reshape(duals.stack(slopes), shape)
     if size(wanted)[1] > 1 or 1 not in size(slopes[0]):
         raise UnclearError("this derivative would have more than two axes", variable.span)
     jacobian = duals.stack([s if size(s)[0] == 1 else duals.transpose(s) for s in slopes])

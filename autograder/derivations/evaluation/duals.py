@@ -40,8 +40,8 @@ def plain(value: Value) -> Array:
 
 
 def size(value: Value) -> tuple[int, int]:
-    rows, columns = value.shape[-2:]
-    return rows, columns
+    shape = value.shape
+    return shape[-2], shape[-1]
 
 
 def _level(value: Value) -> int:
@@ -99,6 +99,10 @@ def part(value: Value, rows: slice, columns: slice = slice(None)) -> Value:
     return linear(lambda array: array[..., rows, columns], value)
 
 
+def reshape(value: Value, shape: tuple[int, ...]) -> Value:
+    return linear(lambda array: array.reshape(*array.shape[:-2], *shape), value)
+
+
 def stack(blocks: Sequence[Value]) -> Value:
     """The blocks one above another."""
     placement = np.eye(sum(size(block)[0] for block in blocks))
@@ -149,15 +153,21 @@ def absolute(value: Value) -> Value:
     return times(sign(value), value)
 
 
-def seed(value: Value, level: int, directions: Array) -> Dual:
-    """Start differentiating along each of the directions, which are shaped like the value."""
+def seed(value: Value, level: int) -> Dual:
+    """Start differentiating: there is one direction for each entry of the value."""
+    directions = np.eye(size(value)[0] * size(value)[1])
     return Dual(level, value, directions.reshape(-1, *[1] * (level - 1), *size(value)))
 
 
-def slopes(result: Value, level: int, count: int) -> list[Value]:
-    """The derivative of the result along each direction that was seeded at this level."""
+def jacobian(column: Value, count: int) -> Array:
+    """Of a column that was computed from `count` entries, seeded at level 1."""
+    return np.hstack([plain(each) for each in slopes(column, 1, range(count))])
+
+
+def slopes(result: Value, level: int, directions: Sequence[int]) -> list[Value]:
+    """The derivative of the result along these of the directions seeded at this level."""
     if not isinstance(result, Dual) or result.level != level:
-        return [np.zeros(size(result))] * count
+        return [np.zeros(size(result))] * len(directions)
 
     def along(at: int, array: Array) -> Array:
         array = array[at % len(array)] if array.ndim == level + 2 else array
@@ -165,4 +175,4 @@ def slopes(result: Value, level: int, count: int) -> list[Value]:
             array = array[0]
         return array
 
-    return [linear(partial(along, at), result.slope) for at in range(count)]
+    return [linear(partial(along, at), result.slope) for at in directions]

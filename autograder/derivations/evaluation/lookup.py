@@ -10,10 +10,11 @@ from autograder.derivations.evaluation.duals import Value, constant, size
 from autograder.derivations.evaluation.scope import DefinitionError, Scope, UnboundError, evaluate
 from autograder.derivations.latex.vocabulary import BAR
 from autograder.derivations.meaning.definitions import Definition
-from autograder.derivations.meaning.symbols import SMALL_X, is_best, unstarred
-from autograder.derivations.syntax import NOTHING, Node, UnclearError
+from autograder.derivations.meaning.symbols import DATA, WEIGHT_NAMES, is_best, unstarred
+from autograder.derivations.syntax import NOTHING, Node, UnclearError, symbol
 
 MAX_DEFINITION_DEPTH = 20
+_CONSTANTS = {"I": 1, "π": np.pi}
 
 
 def whole(node: Node, scope: Scope) -> Value:
@@ -29,12 +30,14 @@ def whole(node: Node, scope: Scope) -> Value:
         return world.value(name)
     if (count := world.count(name)) is not None:
         return constant(count)
-    if name in ("I", "𝟏", "π"):
-        return np.ones((world.rows, 1)) if name == "𝟏" else constant(1 if name == "I" else np.pi)
+    if name == "𝟏":
+        return np.ones((world.rows, 1))
+    if name in _CONSTANTS:
+        return constant(_CONSTANTS[name])
     if is_best(name):
         return scope.rules["minimiser"](node, scope)
     if name.endswith(BAR):
-        return algebra.mean(_rows(Node("symbol", text=name[:-1], span=node.span), scope))
+        return algebra.mean(_rows(symbol(name[:-1], node.span), scope))
     if name + "²" in scope.context.definitions:
         return duals.power(defined(scope.context.definitions[name + "²"], scope), 0.5)
     raise UnclearError(f"`{node.span.text if node.span else name}` is not defined", node.span)
@@ -42,7 +45,7 @@ def whole(node: Node, scope: Scope) -> Value:
 
 def _rows(node: Node, scope: Scope) -> Value:
     value = whole(node, scope)
-    shortened = scope.short_rows and node.text in ("x", "X", SMALL_X) and "x" not in scope.bound
+    shortened = scope.short_rows and node.text in DATA and "x" not in scope.bound
     return duals.part(value, slice(None), slice(1, None)) if shortened else value
 
 
@@ -107,7 +110,7 @@ def _position(node: Node, length: int, scope: Scope) -> slice:
     if node.kind == "nothing":
         return slice(None)
     positions = scope.world.positions(length)
-    if node.kind == "symbol" and node.text not in scope.indices and node.text not in "mNdp":
+    if node.kind == "symbol" and node.text not in scope.indices and not node.is_symbol(*"mNdp"):
         raise UnboundError(node, positions)
     at = scope.indices.get(node.text) if node.kind == "symbol" else None
     position = algebra.scalar(evaluate(node, scope), node) if at is None else at
@@ -166,12 +169,11 @@ def called(call: Node, scope: Scope) -> Scope:
         if given == name or (given.kind == "symbol" and scope.world.home(given.text) == "X"):
             continue
         plain_name = unstarred(given.base.text)
-        if name.kind == "symbol" and (len(names) == len(call.args) or plain_name not in "wbθβ"):
+        is_parameter = plain_name in (*WEIGHT_NAMES, "b")
+        if name.kind == "symbol" and (len(names) == len(call.args) or not is_parameter):
             values[name.text] = evaluate(given, scope)
         elif is_best(given.base.text):
             values[plain_name] = whole(given.base, scope)
-        elif name.kind == "symbol" and given.base.kind != "symbol":
-            values[name.text] = evaluate(given, scope)
         elif given.base.kind != "symbol":
             raise UnclearError(f"the definition of `{call.text}` has no such argument", given.span)
     scope = scope.binding(values) if values else scope

@@ -14,11 +14,9 @@ _BESIDE_ZERO = 1e-100
 
 
 def _derivatives(function: Function, point: Array) -> tuple[Array, Array]:
-    count = len(point)
-    twice = duals.seed(duals.seed(point, 1, np.eye(count)), 2, np.eye(count))
-    gradient = duals.stack(duals.slopes(function(twice), 2, count))
-    hessian = np.hstack([duals.plain(column) for column in duals.slopes(gradient, 1, count)])
-    return duals.plain(gradient), hessian
+    twice = duals.seed(duals.seed(point, 1), 2)
+    gradient = duals.stack(duals.slopes(function(twice), 2, range(len(point))))
+    return duals.plain(gradient), duals.jacobian(gradient, len(point))
 
 
 def minimise(function: Function, point: Array, has_kinks: bool) -> Array | None:

@@ -13,7 +13,7 @@ from autograder.derivations.evaluation.lookup import defined, span_of
 from autograder.derivations.evaluation.scope import Scope, evaluate
 from autograder.derivations.latex.vocabulary import BAR
 from autograder.derivations.meaning.definitions import is_kink
-from autograder.derivations.meaning.symbols import unstarred
+from autograder.derivations.meaning.symbols import FEATURE_COUNTS, WEIGHT_NAMES, unstarred
 from autograder.derivations.syntax import Node, UnclearError
 
 
@@ -28,7 +28,8 @@ def _each(node: Node, scope: Scope) -> Iterator[Scope]:
         for limit in (first, last, skipped)
     )
     if start is None or stop is None or start == 0:
-        axis = span_of(node.text, body, scope) or range(start != 0, scope.world.rows + (start != 0))
+        origin = 0 if start == 0 else 1
+        axis = span_of(node.text, body, scope) or range(origin, origin + scope.world.rows)
         if start == 0 and axis[0] == 1 and stop == len(axis) - 1:
             start, stop = 1, len(axis)  # rows counted from 0, as in code
         start, stop = axis[0] if start is None else start, axis[-1] if stop is None else stop
@@ -77,7 +78,7 @@ def weighs_a_row(product: Node) -> bool:
     """`w x_i` and `x_i w` are often printed for the inner product."""
     first, second = ({unstarred(name) for name in arg.names} for arg in product.args)
     weights, row = (first, second) if second & {"x", "x" + BAR} else (second, first)
-    return bool(weights & {"w", "θ", "β"}) and row <= {"x", "x" + BAR, "i", "n", "m", "k"}
+    return not weights.isdisjoint(WEIGHT_NAMES) and row <= {"x", "x" + BAR, "i", "n", "m", "k"}
 
 
 def _multiply(node: Node, scope: Scope) -> Value:
@@ -150,7 +151,8 @@ def _transpose(node: Node, scope: Scope) -> Value:
 
 
 def _ones(node: Node, scope: Scope) -> Value:
-    return np.ones((scope.world.columns if node.args[0].text in "dp" else scope.world.rows, 1))
+    world = scope.world
+    return np.ones((world.columns if node.args[0].is_symbol(*FEATURE_COUNTS) else world.rows, 1))
 
 
 def _padded(node: Node, scope: Scope) -> Value:

@@ -56,7 +56,7 @@ class Scope:
     by_entry: bool = False  # inside sum(...) or mean(...), where v^2 squares each entry
     short_rows: bool = False  # x_i is the one feature, without the 1 before it
     scales: Mapping[int, float] = field(default_factory=dict)  # of terms, by id, to find a fault
-    known: dict[object, Value] = field(default_factory=dict)
+    known: dict[object, Value] = field(default_factory=dict)  # worked out under these bindings
 
     def binding(self, values: Mapping[str, Value], level: int | None = None) -> "Scope":
         return replace(self, bound={**self.bound, **values}, level=level or self.level, known={})
@@ -75,7 +75,6 @@ def evaluate(node: Node, scope: Scope) -> Value:
     if scope.budget.spent > scope.budget.limit:
         raise UnclearError("this takes too long to evaluate", node.span)
     if node.kind not in scope.rules:
-        raise UnclearError(
-            node.text if node.kind == "unread" else "this is not understood", node.span
-        )
+        problem = node.text if node.kind == "unread" else "this is not understood"
+        raise UnclearError(problem, node.span)
     return scope.rules[node.kind](node, scope)

@@ -7,7 +7,7 @@ import numpy as np
 
 from autograder.derivations.evaluation.duals import Array
 from autograder.derivations.meaning.glossary import Glossary
-from autograder.derivations.meaning.symbols import FEATURE_COUNTS, ROW_COUNTS, SMALL_X
+from autograder.derivations.meaning.symbols import DATA, FEATURE_COUNTS, ROW_COUNTS
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class World:
 
     @property
     def columns(self) -> int:
-        return self.features + self.reading.ones
+        return self.features + 1 if self.reading.ones else self.features
 
     def positions(self, length: int) -> range:
         """What the entries along an axis are called. There are never as many rows as columns."""
@@ -49,7 +49,7 @@ class World:
     def home(self, name: str) -> str:
         """All the names of the data share one value."""
         kind = self.glossary.kinds.get(name)
-        return "X" if name in ("x", SMALL_X) or (kind and "design" in kind.traits) else name
+        return "X" if name in DATA or (kind and "design" in kind.traits) else name
 
     def value(self, name: str) -> Array:
         if name not in self.values:
@@ -64,15 +64,14 @@ class World:
         source = random.Random(f"{name} {self.seed}")
         # Penalties of several magnitudes reach each branch of a threshold.
         scale = (1.0, 0.3, 3.0, 0.1)[self.seed % 4]
+        whole = self.whole_numbers
 
         def draw() -> float:
             if "fraction" in kind.traits:
-                return 0.25 if self.whole_numbers else source.uniform(0.1, 0.9)
+                return 0.25 if whole else source.uniform(0.1, 0.9)
             if "positive" in kind.traits:
-                return (
-                    source.randint(2, 3) if self.whole_numbers else scale * source.uniform(0.4, 2)
-                )
-            return source.choice((-2, -1, 1, 2, 3)) if self.whole_numbers else source.gauss(0, 1.3)
+                return source.randint(2, 3) if whole else scale * source.uniform(0.4, 2)
+            return source.choice((-2, -1, 1, 2, 3)) if whole else source.gauss(0, 1.3)
 
         value = np.array([[draw() for _ in range(shape[1])] for _ in range(shape[0])], dtype=float)
         if "diagonal" in kind.traits:

@@ -1,6 +1,5 @@
 """Cuts formulas into chains of equalities, and ties each to the provisos of its sentence."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -9,7 +8,7 @@ from autograder.derivations.latex.formulas import Formula
 from autograder.derivations.latex.grammar import CLOSERS, OPENERS, parse
 from autograder.derivations.latex.provisos import attach_provisos, is_proviso
 from autograder.derivations.latex.tokens import Token, tokenize
-from autograder.derivations.syntax import Chain, Node, Span, UnclearError
+from autograder.derivations.syntax import Chain, Node, Span, UnclearError, unread
 
 _JOINS = ("RELATION", "PLUS", "MINUS", "TIMES", "ODOT", "SLASH")
 _BRACES = (r"\{", r"\}", r"\lbrace", r"\rbrace")
@@ -33,7 +32,7 @@ def _split(tokens: Piece, kinds: Sequence[str]) -> Iterator[tuple[Token | None, 
 
 
 def _relates(piece: Piece) -> bool:
-    return len(list(_split(piece, ["RELATION"]))) > 1
+    return any(cut for cut, _ in _split(piece, ["RELATION"]))
 
 
 def _paired(tokens: Piece) -> Piece:
@@ -65,7 +64,7 @@ def _unwrapped(tokens: Piece) -> Piece:
             start = opened.pop()
             before = tokens[start - 1] if start else None
             alone = not before or before.kind in (*_BREAKS, "AMPERSAND")
-            if (alone and _relates(kept[start + 1 : at])) or (start + 1 == at and alone):
+            if alone and (start + 1 == at or _relates(kept[start + 1 : at])):
                 for edge in (start, at):
                     kept[edge] = Token("PROSE", "", tokens[edge].span)
     empty = {at for at, pair in enumerate(pairwise(kept)) if [t.text for t in pair] == ["{", "}"]}
@@ -98,7 +97,7 @@ def _pieces(tokens: Piece) -> list[tuple[int, Piece]]:
         carries_on = piece[0].kind in _JOINS[1:] and not starts_negative
         if not parted and (carries_on or pieces[-1][1][-1].kind in _JOINS or not _relates(piece)):
             repeats = piece[0].text == pieces[-1][1][-1].text == "="
-            pieces[-1][1].extend(piece[repeats:])
+            pieces[-1][1].extend(piece[1:] if repeats else piece)
         else:
             pieces.append((row, piece))
         parted = False
@@ -119,6 +118,16 @@ def _unread(side: Node, span: Span) -> Chain:
     return Chain([side, side], [Node("relation", text="=", span=span)], span)
 
 
+def _extend(earlier: Chain, chain: Chain) -> None:
+    """Carry on with a chain that starts with its `=`."""
+    if earlier.relations and earlier.sides[-1].span == earlier.relations[-1].span:
+        del earlier.sides[-1], earlier.relations[-1]  # "a =" and then "= b"
+    earlier.sides += chain.sides[1:]
+    earlier.relations += chain.relations
+    if chain.span.passage is earlier.span.passage:
+        earlier.span = earlier.span.to(chain.span)
+
+
 def read(formulas: Sequence[Formula]) -> list[Chain]:
     chains: list[Chain] = []
     # What a leading "=" continues: never an aside, and for a displayed formula never prose.
@@ -127,7 +136,7 @@ def read(formulas: Sequence[Formula]) -> list[Chain]:
         try:
             pieces = _pieces(tokenize(formula.span))
         except UnclearError as error:
-            chains.append(_unread(Node("unread", text=str(error), span=error.span), formula.span))
+            chains.append(_unread(unread(error, formula.span), formula.span))
             continue
         claims = formula.displayed or any(_relates(piece) for _, piece in pieces)
         if not claims and not precedes(Cue.OBJECTIVE, formula.span):
@@ -139,23 +148,13 @@ def read(formulas: Sequence[Formula]) -> list[Chain]:
             if piece[0].kind == "RELATION" and len(piece) == 1:
                 continue
             if piece[0].kind == "RELATION" and earlier:
-                if earlier.relations and earlier.sides[-1].span == earlier.relations[-1].span:
-                    del earlier.sides[-1], earlier.relations[-1]  # "a =" and then "= b"
-                earlier.sides += chain.sides[1:]
-                earlier.relations += chain.relations
-                if chain.span.passage is earlier.span.passage:
-                    earlier.span = earlier.span.to(chain.span)
+                _extend(earlier, chain)
                 main_row = row
                 continue
             chains.append(chain)
-            aside = row == main_row and not _follows_arrow(chain.span)
+            aside = row == main_row and not precedes(Cue.ARROW, chain.span)
             if not aside and not is_proviso(chain) and (chain.relations or len(piece) > 1):
                 last[formula.displayed] = last[False] = chain
                 main_row = row
     attach_provisos(chains)
     return chains
-
-
-def _follows_arrow(span: Span) -> bool:
-    before = span.passage.text[max(span.start - 40, 0) : span.start]
-    return bool(re.search(r"(arrow|implies|iff|⇒)(\\q?quad|\\[,; ]|[\s&])*$", before))

@@ -7,6 +7,8 @@ from autograder.derivations.syntax import Span
 
 
 class Cue(Enum):
+    """A pattern, and how many characters back it is looked for."""
+
     ONE_EXAMPLE = (
         r"\b(one|single)\s+(training\s+|data\s+)?(example|sample|point|row|observation)"
         r"|stochastic|SGD|单个|一个样本",
@@ -24,6 +26,7 @@ class Cue(Enum):
     )
     ABSORBED = (r"absorb|subsum|column of (ones|1)|augment|吸收|并入|增广", 1500)
     OBJECTIVE = (r"(minimi[sz](e|es|ing)|最小化)[^.。$]*\$+\s*$", 80)
+    ARROW = (r"(arrow|implies|iff|⇒)(\\q?quad|\\[,; ]|[\s&])*$", 40)
     CASE = (r"[<>≤≥]|\\[lg]eq?\b|\\neq?\b|positive|negative|zero|\bcase", 400)
 
 

@@ -45,12 +45,9 @@ def find(passage: Passage) -> tuple[list[Formula], list[Span]]:
     """The formulas, and the bodies of the `symbols:` comments."""
     formulas, declarations = [], []
     for match in _PIECES.finditer(passage.text):
-        for group, found in match.groupdict().items():
-            if found is None:
-                continue
-            span = Span(passage, *match.span(group))
-            if group.startswith("declared"):
-                declarations.append(span)
-            elif group in _DISPLAYED + _INLINE:
-                formulas.append(Formula(span, group in _DISPLAYED))
+        group = match.lastgroup
+        if group in ("declared", "declared_in_tex"):
+            declarations.append(Span(passage, *match.span(group)))
+        elif group and group in _DISPLAYED + _INLINE:
+            formulas.append(Formula(Span(passage, *match.span(group)), group in _DISPLAYED))
     return formulas, declarations

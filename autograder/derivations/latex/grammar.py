@@ -1,39 +1,44 @@
 """Parses the tokens of one side of an equation into a tree that mirrors how it is written.
 
-Whether `f(x)` is a call or a product, and how far a sum reaches, is left to `meaning`.
+Whether `f(x)` is a call or a product, and how far a sum reaches, is left to `meaning.interpreter`.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import zip_longest
 from typing import Any
 
-from lark import Lark, UnexpectedInput
+from lark import Lark, UnexpectedToken
 from lark import Token as LarkToken
 from lark.lexer import Lexer
 
 from autograder.derivations.latex.tokens import MAX_NESTING, Token
-from autograder.derivations.syntax import Node, Span, UnclearError
+from autograder.derivations.syntax import Node, Span, UnclearError, negative, unread
 
+# Its tables are built at every start, and each place where a `sum` or a `term` can begin adds to
+# them. So alternatives share one such place, through `sign`, `times`, `braces` and the like.
 _GRAMMAR = """
 ?start: sum
-?sum: term | signed | sum PLUS operand -> plus | sum MINUS operand -> minus
-?operand: term | signed
-signed: (PLUS | MINUS) term
-?term: factor | term factor -> product | term (TIMES | ODOT | SLASH) joined -> product
+?sum: operand | sum sign operand -> add
+?operand: term | sign term -> signed
+?term: factor | term factor -> product | term times joined -> product
 ?joined: factor | MINUS factor -> signed
 ?factor: atom | factor UP script -> up | factor DOWN script -> down | factor PRIME -> prime
-?atom: NUMBER -> number | NAME -> symbol | DOTS -> dots
-    | BEGIN sum END -> braces
+?atom: NUMBER -> number | NAME -> symbol | DOTS -> dots | braces
     | OPEN items CLOSE -> brackets
-    | OPEN_BAR sum CLOSE_BAR -> abs
-    | OPEN_BARS sum CLOSE_BARS -> norm
+    | bar sum CLOSE_BAR -> abs
+    | bar sum CLOSE_BARS -> norm
     | OPEN_ANGLE sum COMMA sum CLOSE_ANGLE -> inner
-    | FRACTION BEGIN sum END BEGIN sum END -> fraction
-    | BEGIN sum OVER sum END -> fraction
-    | ROOT BEGIN sum END -> root
-    | ACCENT BEGIN sum END -> accent
+    | FRACTION braces braces -> fraction
+    | BEGIN sum OVER sum END -> over
+    | ROOT braces -> root
+    | ACCENT braces -> accent
     | MATRIX rows END_TABLE -> matrix
     | CASES rows END_TABLE -> cases
+?sign: PLUS | MINUS
+?times: TIMES | ODOT | SLASH
+?bar: OPEN_BAR | OPEN_BARS
+braces: BEGIN sum END
 script: BEGIN items END
 items: item | items COMMA item
 ?item: sum | item RELATION sum -> relation
@@ -46,39 +51,48 @@ row: item | row AMPERSAND item
 OPENERS = frozenset({"OPEN", "BEGIN", "OPEN_ANGLE", "MATRIX", "CASES"})
 CLOSERS = frozenset({"CLOSE", "END", "CLOSE_ANGLE", "END_TABLE"})
 _ENDS_A_VALUE = CLOSERS | {"NAME", "NUMBER", "PRIME", "CLOSE_BAR", "CLOSE_BARS"}
-_CARRIES_TEXT = ("NUMBER", "NAME", "ACCENT", "RELATION", "MINUS")
+_CARRIES_TEXT = ("NUMBER", "NAME", "ACCENT", "RELATION")
 _MAX_HEIGHT = 4 * MAX_NESTING
 
 
 class _Prepared(Lexer):
+    """Hands lark the tokens that were made already."""
+
     def __init__(self, _: object) -> None:
         pass
 
-    def lex(self, tokens: Any) -> Any:  # type: ignore[override]
+    def lex(self, tokens: Any, _: object = None) -> Iterator[LarkToken]:
         return (LarkToken(token.kind, token) for token in tokens)
 
 
 def _node(rule: str, children: list[Any]) -> Node:
     parts = [child.value if isinstance(child, LarkToken) else child for child in children]
     span = parts[0].span.to(parts[-1].span)
-    args = [part for part in parts if isinstance(part, Node)]
+    args = tuple(part for part in parts if isinstance(part, Node))
     tokens = [part for part in parts if isinstance(part, Token)]
     text = next((token.text for token in tokens if token.kind in _CARRIES_TEXT), "")
-    if rule == "product":
-        signs = [Node(token.kind.lower(), span=token.span) for token in tokens]
-        left = args[0].args if args[0].kind == "product" else args[:1]
-        return Node("product", (*left, *signs, args[1]), span=span)
-    if rule in ("plus", "minus"):
-        left = args[0].args if args[0].kind == "add" else args[:1]
-        right = Node("negative", (args[1],), span=args[1].span) if text else args[1]
-        return Node("add", (*left, right), span=span)
-    if rule == "signed":
-        return Node("negative" if text else "braces", tuple(args), span=span)
-    if rule in ("items", "rows", "row") and tokens:
-        args = [*args[0].args, args[1]]
-    if rule in ("script", "brackets", "matrix", "cases"):
-        args = list(args[0].args)
-    return Node(str(rule), tuple(args), text, span)
+    is_minus = any(token.kind == "MINUS" for token in tokens)
+    match rule:
+        case "product":
+            signs = [Node(token.kind.lower(), span=token.span) for token in tokens]
+            args = (*_flattened(args[0], rule), *signs, args[1])
+        case "add":
+            args = (*_flattened(args[0], rule), negative(args[1]) if is_minus else args[1])
+        case "signed":
+            rule = "negative" if is_minus else "braces"
+        case "over":
+            rule = "fraction"
+        case "fraction" | "root" | "accent":
+            args = tuple(braces.args[0] for braces in args)
+        case "items" | "rows" | "row" if tokens:
+            args = (*args[0].args, args[1])
+        case "script" | "brackets" | "matrix" | "cases":
+            args = args[0].args
+    return Node(str(rule), args, text, span)
+
+
+def _flattened(node: Node, kind: str) -> tuple[Node, ...]:
+    return node.args if node.kind == kind else (node,)
 
 
 @cache
@@ -94,10 +108,11 @@ def _prepare(tokens: list[Token]) -> list[Token]:
         kind, after = token.kind, following.kind if following else ""
         before = prepared[-1].kind if prepared else ""
         inside = opened[-1] if opened else ""
+        is_alone = before in ("BEGIN", "COMMA") and after in ("END", "COMMA")
         if kind in ("BAR", "BARS"):
             closes = inside == f"OPEN_{kind}" and before in _ENDS_A_VALUE
             kind = f"CLOSE_{kind}" if closes else f"OPEN_{kind}"
-        elif kind in ("PLUS", "TIMES") and before in ("BEGIN", "COMMA") and after in _ALONE:
+        elif kind in ("PLUS", "TIMES") and is_alone:
             # The star of w^*, or the plus of X^+.
             token = Token("NAME", "+" if kind == "PLUS" else "*", token.span)
             kind = "NAME"
@@ -120,9 +135,6 @@ def _prepare(tokens: list[Token]) -> list[Token]:
     return prepared
 
 
-_ALONE = ("END", "COMMA")
-
-
 def _require_shallow(tree: Node) -> None:
     """Later passes recurse, and turn a product of n factors into a tree of height n."""
     waiting = [(tree, 0)]
@@ -137,16 +149,18 @@ def _require_shallow(tree: Node) -> None:
 def parse(tokens: list[Token], near: Span) -> Node:
     """The tree of one side, or an "unread" node that says what stopped the parser, and where."""
     try:
-        tree: Any = _parser().parse(_prepare(tokens))
+        tree = _parser().parse(_prepare(tokens))
+        assert isinstance(tree, Node)
         _require_shallow(tree)
-    except UnexpectedInput as error:
-        token = getattr(error, "token").value  # noqa: B009
-        if isinstance(token, Token):
-            fault = "has no partner" if token.kind == "LONE" else "is not understood here"
-            return Node("unread", text=f"`{token.span.text}` {fault}", span=token.span)
-        problem = "something is missing at the end, or a bracket is not closed"
-        return Node("unread", text=problem, span=tokens[-1].span if tokens else near)
+    except UnexpectedToken as error:
+        return unread(_complaint(error.token.value), tokens[-1].span if tokens else near)
     except UnclearError as error:
-        return Node("unread", text=str(error), span=error.span)
-    assert isinstance(tree, Node)
+        return unread(error, near)
     return tree
+
+
+def _complaint(token: object) -> UnclearError:
+    if not isinstance(token, Token):
+        return UnclearError("something is missing at the end, or a bracket is not closed")
+    fault = "has no partner" if token.kind == "LONE" else "is not understood here"
+    return UnclearError(f"`{token.span.text}` {fault}", token.span)

@@ -9,7 +9,7 @@ from autograder.derivations.latex.scripts import peel, spelling
 from autograder.derivations.latex.vocabulary import HAT
 from autograder.derivations.syntax import Chain
 
-COMPARISONS = ("<", ">", "≤", "≥", "≠")
+_COMPARISONS = ("<", ">", "≤", "≥", "≠")
 _NEW_SENTENCE = re.compile(r"[.;!?](\s|\$|$)|[。；]|[$\n]\s*[A-Z][a-z]|\n\s*(#|[-*] |\d\. )")
 _CARRIES_ON = re.compile(r"[.:*\s]*\b(Then|So|Here|In (this|that) case)\b")
 
@@ -22,7 +22,7 @@ def is_proviso(chain: Chain) -> bool:
         is_plain = bool(name.name) and not name.above and HAT not in name.accents
         is_orthogonal = spelling(chain.sides[1]) in ("I", "mI", "nI", "NI")
         return is_orthogonal or (is_plain and chain.sides[1].kind == "number")
-    return bool(signs) and all(sign in COMPARISONS for sign in signs)
+    return bool(signs) and all(sign in _COMPARISONS for sign in signs)
 
 
 def _distance(first: Chain, second: Chain) -> float:
@@ -33,11 +33,12 @@ def _distance(first: Chain, second: Chain) -> float:
     if _NEW_SENTENCE.search(between):
         return math.inf
     letters = len(re.sub(r"\\q?quad|\\text|[\s${}&]", "", between))
-    return letters + 20 * ("$" in between) + 50 * between.count("\\\\")
+    other_formula = 20 if "$" in between else 0
+    return letters + other_formula + 50 * between.count("\\\\")
 
 
 def _only_links(formula: Chain, proviso: Chain) -> bool:
-    """ "..., for w > 0" restricts the formula. "..., which for λ = 0 is" only remarks on it."""
+    """A formula is restricted by "for w > 0", and only remarked on by "which for λ = 0 is"."""
     between = formula.span.passage.text[formula.span.end : proviso.span.start]
     return not re.search(r"\b(which|so|thus|hence|but|note|gives?)\b", between)
 
@@ -48,12 +49,13 @@ def attach_provisos(chains: Sequence[Chain]) -> None:
     for at, run in enumerate(runs):
         if not is_proviso(run[0]):
             continue
-        before, after = runs[at - 1][-1:] if at else [], runs[at + 1] if at + 1 < len(runs) else []
+        before = runs[at - 1][-1] if at else None
+        after = runs[at + 1] if at + 1 < len(runs) else []
         for proviso in run[:2] + run[2:][-2:]:
-            back = _distance(before[0], proviso) if before else math.inf
+            back = _distance(before, proviso) if before else math.inf
             ahead = _distance(proviso, after[0]) if after else math.inf
-            if back < ahead and _only_links(before[0], proviso):
-                before[0].provisos.append(proviso)
+            if before and back < ahead and _only_links(before, proviso):
+                before.provisos.append(proviso)
             elif ahead < math.inf:
                 after[0].provisos.insert(0, proviso)
                 for earlier, later in pairwise(after):

@@ -18,6 +18,8 @@ _RAW = re.compile(
     r"|[A-Za-z]{4,30}(?<=[a-z]{4})|\S",
     re.DOTALL,
 )
+_ENVIRONMENT = re.compile(r"\\(?P<edge>begin|end)\s*\{(?P<name>\w+)\*?\}")
+_DIGITS = frozenset("0123456789")
 _RAISED = dict(zip("²³ᵀ", "23T", strict=True))
 _LOWERED = dict(zip("₀₁₂ᵢⱼ", "012ij", strict=True))
 _TABLES = {"cases": "CASES", "dcases": "CASES", "array": "MATRIX"}
@@ -29,6 +31,10 @@ class Token:
     kind: str
     text: str
     span: Span
+
+    def __str__(self) -> str:
+        """Lark asks for this of every token. The default would spell out the whole passage."""
+        return self.text
 
 
 def tokenize(span: Span) -> list[Token]:
@@ -98,12 +104,12 @@ class _Reader:
             return [Token("ROW", text, span)]
         if text.startswith("\\"):
             return self.command(Token("RAW", text.rstrip("*"), span))
-        if text in "^_":
+        if text in ("^", "_"):
             return [Token("UP" if text == "^" else "DOWN", text, span), *self.argument(token)]
         if text in _RAISED or text in _LOWERED:
             inner = self.translate(Token("RAW", (_RAISED | _LOWERED)[text], span))
             return [Token("UP" if text in _RAISED else "DOWN", text, span), *_braced(inner, span)]
-        if text in "0123456789" or (text == "." and self.peek().isdecimal()):
+        if text in _DIGITS or (text == "." and self.peek().isdecimal()):
             while self.peek().isdecimal() or (
                 self.peek() == "." and self.peek(2).isdecimal() and "." not in text
             ):
@@ -168,16 +174,18 @@ class _Reader:
                 return [*inside, Token("DOWN", "_", span), *note]
             defines = "".join(each.text for each in note[1:-1]) in ("def", "Δ")
             return [Token("RELATION", ":=", span)] if defines else inside
-        if environment := re.fullmatch(r"\\(begin|end)\s*\{(\w+)\*?\}", text):
-            edge, name = environment.groups()
-            if edge == "begin" and name in ("array", "alignat", "alignedat"):
-                self.raw_argument()
-            if name == "vmatrix":
-                return [Token("UNKNOWN", text, span)]
-            if name in _TABLES:
-                return [Token(_TABLES[name] if edge == "begin" else "END_TABLE", name, span)]
-            return []
+        if found := _ENVIRONMENT.fullmatch(text):
+            return self.environment(token, found["name"], begins=found["edge"] == "begin")
         return self.sign(token)
+
+    def environment(self, token: Token, name: str, begins: bool) -> list[Token]:
+        if begins and name in ("array", "alignat", "alignedat"):
+            self.raw_argument()
+        if name == "vmatrix":
+            return [Token("UNKNOWN", token.text, token.span)]
+        if name in _TABLES:
+            return [Token(_TABLES[name] if begins else "END_TABLE", name, token.span)]
+        return []
 
     def word(self, command: Token) -> list[Token]:
         """`\\text{MSE}` is a name, `\\text{ for all }` is prose, `\\mathrm{X^T}` is maths."""

@@ -5,52 +5,10 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-GREEK = dict(
-    zip(
-        _NAMES := [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "epsilon",
-            "varepsilon",
-            "zeta",
-            "eta",
-            "theta",
-            "vartheta",
-            "Theta",
-            "kappa",
-            "lambda",
-            "mu",
-            "nu",
-            "xi",
-            "pi",
-            "rho",
-            "sigma",
-            "tau",
-            "phi",
-            "varphi",
-            "chi",
-            "psi",
-            "omega",
-            "Gamma",
-            "Delta",
-            "Lambda",
-            "Sigma",
-            "Phi",
-            "Psi",
-            "Omega",
-            "ell",
-            "partial",
-            "nabla",
-            "sum",
-            "prod",
-            "infty",
-        ],
-        "αβγδεεζηθθθκλμνξπρστφφχψωΓΔΛΣΦΨΩℓ∂∇∑∏∞",
-        strict=True,
-    )
-)
+_LETTERS = """αalpha βbeta γgamma δdelta εepsilon εvarepsilon ζzeta ηeta θtheta θvartheta θTheta
+    κkappa λlambda μmu νnu ξxi πpi ρrho σsigma τtau φphi φvarphi χchi ψpsi ωomega ΓGamma ΔDelta
+    ΛLambda ΣSigma ΦPhi ΨPsi ΩOmega ℓell ∂partial ∇nabla ∑sum ∏prod ∞infty"""
+GREEK = {entry[1:]: entry[0] for entry in _LETTERS.split()}
 
 # Token kind: its spellings. A relation's first spelling is the one that the checker sees.
 _SPELLINGS = {

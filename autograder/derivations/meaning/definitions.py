@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
-from autograder.derivations.latex.vocabulary import BAR
+from autograder.derivations.latex.vocabulary import BAR, HAT
 from autograder.derivations.meaning import notation
 from autograder.derivations.meaning.glossary import Glossary
 from autograder.derivations.meaning.series import free_indices
-from autograder.derivations.meaning.symbols import COUNTS, SMALL_X, is_best, unstarred
+from autograder.derivations.meaning.symbols import COUNTS, DATA, is_best, unstarred
 from autograder.derivations.syntax import NOTHING, Node, Span, symbol
 
 # Names that are defined through their squares.
-_SQUARED = ("σ", "σ\u0302", "s", "R", "r")
+_SQUARED = ("σ", "σ" + HAT, "s", "R", "r")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,22 +39,22 @@ def as_definition(head: Node, body: Node, span: Span) -> Definition | None:
     """`head = body` as a definition, if the head is a name, perhaps with arguments or indices."""
     if head.kind == "power" and head.args[0].base.is_symbol(*_SQUARED) and head.args[1].text == "2":
         root = as_definition(head.args[0], body, span)
-        return root and replace(root, name=root.name + "²")
+        return replace(root, name=root.name + "²") if root else None
     if head.kind == "call":
         arguments = list(head.args)
-        for at, argument in enumerate(arguments):
+        for position, argument in enumerate(arguments):
             if argument.base.kind != "symbol" or is_best(argument.base.text):
                 return None
             if argument.kind == "index" and argument.base.text in ("x", "y"):
-                arguments[at] = argument.base
-                body = body.rewrite(lambda node, row=argument: _any_row(node, row))  # type: ignore[misc]
+                arguments[position] = argument.base
+                body = body.rewrite(partial(_any_row, row=argument))
         return Definition(head.text, body, span, tuple(arguments))
-    at_ = [each for each in head.args[1:] if each != NOTHING] if head.kind == "index" else []
-    if head.base.kind != "symbol" or any(each.kind != "symbol" for each in at_):
+    at = [each for each in head.args[1:] if each != NOTHING] if head.kind == "index" else []
+    if head.base.kind != "symbol" or any(each.kind != "symbol" for each in at):
         return None
-    if not at_ and set(free_indices(body)) == {"i"} and head.text[1:] != BAR:
+    if not at and set(free_indices(body)) == {"i"} and head.text[1:] != BAR:
         return None
-    return Definition(head.base.text, body, span, indices=tuple(each.text for each in at_))
+    return Definition(head.base.text, body, span, indices=tuple(each.text for each in at))
 
 
 def _any_row(node: Node, row: Node) -> Node | None:
@@ -76,10 +76,8 @@ class Context:
         waiting = list(trees)
         while waiting:
             tree = waiting.pop()
-            if self.loss and any(
-                n.kind == "derivative" and n.args[0] == NOTHING for n in tree.walk()
-            ):
-                waiting += [self.loss] * (tree is not self.loss)
+            if self.loss and tree is not self.loss and _has_bare_gradient(tree):
+                waiting.append(self.loss)
             for name in sorted(tree.names):
                 for spelt in (name, name + "²", name.removesuffix(BAR)):
                     if spelt in self.definitions and spelt not in found:
@@ -93,7 +91,7 @@ class Context:
     def names(self, *trees: Node) -> set[str]:
         """The symbols that the expressions come down to."""
         names = {name.removesuffix(BAR) for tree in self.expanded(*trees) for name in tree.names}
-        names = {"X" if name in ("x", SMALL_X) else name for name in names}
+        names = {"X" if name in DATA else name for name in names}
         known = {name for name in names if unstarred(name) in self.glossary.kinds}
         return known - set(self.definitions) - set(COUNTS)
 
@@ -101,7 +99,12 @@ class Context:
         return sorted(self.names(*trees) & self.glossary.having("parameter"))
 
     def has_kinks(self, *trees: Node) -> bool:
-        return any(is_kink(node) for tree in self.expanded(*trees) for node in tree.walk())
+        return any(is_kink(node) for tree in self.expanded(*trees) for node in tree.nodes)
+
+
+def _has_bare_gradient(tree: Node) -> bool:
+    """`\\nabla_w` with nothing after it is the gradient of the last loss."""
+    return any(node.kind == "derivative" and node.args[0].kind == "nothing" for node in tree.nodes)
 
 
 def is_kink(node: Node) -> bool:

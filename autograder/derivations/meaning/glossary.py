@@ -1,6 +1,6 @@
 """Works out what a whole text means by its symbols, and reads its chains accordingly."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder.derivations.latex.scripts import peel, spelling
@@ -17,7 +17,16 @@ from autograder.derivations.meaning.symbols import (
     is_best,
     unstarred,
 )
-from autograder.derivations.syntax import ZERO, Chain, Node, UnclearError, symbol
+from autograder.derivations.syntax import (
+    ZERO,
+    Chain,
+    Node,
+    Rule,
+    UnclearError,
+    symbol,
+    unread,
+    unsigned,
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +58,10 @@ def _nodes(chains: Sequence[Chain]) -> Iterator[Node]:
     for chain in chains:
         is_setting = chain.sides[-1].kind == "number" and not chain.sides[0].has("derivative")
         if not is_setting or chain.sides[0].base.kind != "symbol":
-            yield from (node for side in chain.sides for node in side.walk())
+            yield from (node for side in chain.sides for node in side.nodes)
 
 
-def rewrite_all(chains: Sequence[Chain], rule: Callable[[Node], Node | None]) -> None:
+def rewrite_all(chains: Sequence[Chain], rule: Rule) -> None:
     for chain in chains:
         chain.sides = [side.rewrite(rule) for side in chain.sides]
 
@@ -62,40 +71,46 @@ def interpret(chains: Sequence[Chain], declared: Mapping[str, Kind]) -> Glossary
     kinds = {**USUAL, **declared}
     heads = [chain.sides[0] for chain in chains if chain.relations]
     defined = {peel(head).name for head in heads}
-    taken = {*declared, *defined - {"W"}}
-    aliases = shorthand.aliases([side for chain in chains for side in chain.sides], taken)
+    aliases = shorthand.aliases(_sides(chains), taken={*declared, *defined - {"W"}})
     rewrite_all(chains, shorthand.expand)
-    rewrite_all(chains, lambda n: _renamed(n, aliases))
-    namer = Namer(kinds, (side for chain in chains for side in chain.sides))
-    functions = {"h", *_functions(heads, kinds)}
-    namer.numbered = set(_numbered(heads, kinds))
-    interpreter = Interpreter(namer, functions | set(filter(is_loss_name, defined)) - set("gRESC"))
+    _rename(chains, aliases)
+    losses = set(filter(is_loss_name, defined)) - set("gRESC")
+    interpreter = Interpreter(
+        Namer(kinds, _sides(chains), _numbered(heads, kinds)),
+        functions={"h", *_functions(heads, kinds), *losses},
+    )
     for chain in chains:
         chain.sides = [_read(interpreter, side) for side in chain.sides]
 
-    _find_slope(chains)
-    kinds |= implied.kinds(chains, list(_nodes(chains)), {*kinds, *defined}, defined) | dict(
-        declared
-    )
+    if any("m" in implied.line(node) for node in _nodes(chains)):
+        _rename(chains, {"m": SLOPE, "m*": f"{SLOPE}*"})
+    kinds |= implied.kinds(chains, list(_nodes(chains)), {*kinds, *defined}, defined)
+    kinds |= declared
     matrices = [name for name, kind in kinds.items() if kind.columns == "d" and name.isupper()]
     rows = {name.lower(): name for name in matrices if name.lower() not in {*kinds, *defined, "x"}}
     rewrite_all(chains, lambda node: _row_of_matrix(node, rows))
-    from_zero = _intercepts(chains, kinds)
+
+    with_zero, apart = _intercepts(chains, _vectors(kinds))
+    rewrite_all(chains, lambda node: _separate_intercept(node, apart))
+    kinds |= {name + "₀": PARAMETER for name in apart}
     for chain in chains:
         chain.sides = notation.settle(chain.sides, _vectors(kinds), matrices)
-    counts_ones = any(
-        node.kind == "sum" and node.args[1] == ZERO and node.args[2].kind == "add"
-        for node in _nodes(chains)
-        if node.kind == "sum" and "d" in node.args[2].names
-    )
-    return Glossary(kinds, from_zero, counts_ones)
+    return Glossary(kinds, frozenset(with_zero - apart), any(map(_counts_ones, _nodes(chains))))
+
+
+def _sides(chains: Sequence[Chain]) -> list[Node]:
+    return [side for chain in chains for side in chain.sides]
 
 
 def _read(interpreter: Interpreter, side: Node) -> Node:
     try:
         return interpreter.read(side)
     except UnclearError as error:
-        return Node("unread", text=str(error), span=error.span or side.span)
+        return unread(error, side.span)
+
+
+def _rename(chains: Sequence[Chain], names: Mapping[str, str]) -> None:
+    rewrite_all(chains, lambda node: _renamed(node, names))
 
 
 def _renamed(node: Node, names: Mapping[str, str]) -> Node | None:
@@ -125,34 +140,38 @@ def _numbered(heads: Sequence[Node], kinds: Mapping[str, Kind]) -> Iterator[str]
             yield f"{parts.name}_{label}"
 
 
-def _find_slope(chains: Sequence[Chain]) -> None:
-    if any("m" in implied.line(node) for node in _nodes(chains)):
-        rewrite_all(chains, lambda node: _renamed(node, {"m": SLOPE, "m*": f"{SLOPE}*"}))
-
-
-def _intercepts(chains: Sequence[Chain], kinds: dict[str, Kind]) -> frozenset[str]:
-    """Entry 0 is part of the vector, unless it is added to a product with the whole vector."""
-    inside, apart = set(), set()
-    vectors = _vectors(kinds)
+def _intercepts(chains: Sequence[Chain], vectors: set[str]) -> tuple[set[str], set[str]]:
+    """The vectors with an entry 0, and those where it is added to a product with the rest."""
+    with_zero, apart = set(), set()
     for node in _nodes(chains):
-        if node.kind == "index" and node.args[1:] == (ZERO,):
-            inside.add(unstarred(node.base.text))
+        if _is_entry_zero(node):
+            with_zero.add(unstarred(node.base.text))
         if node.kind == "sum" and node.args[1] == ZERO:
-            indexed = [n for n in node.walk() if n.kind == "index" and n.args[1].text == node.text]
-            inside |= {unstarred(each.base.text) for each in indexed}
+            indexed = [n for n in node.nodes if n.kind == "index" and n.args[1].text == node.text]
+            with_zero |= {unstarred(each.base.text) for each in indexed}
         if node.kind == "add":
-            whole = {unstarred(name) for name in notation.bare_symbols(node)}
-            for term in (term.args[0] if term.kind == "negative" else term for term in node.args):
-                for factor in term.args if "𝟏" in term.names else (term,):
-                    if factor.kind == "index" and factor.args[1:] == (ZERO,):
-                        apart |= {unstarred(factor.base.text)} & whole & vectors
+            for term in map(unsigned, node.args):
+                for factor in filter(_is_entry_zero, term.args if "𝟏" in term.names else (term,)):
+                    name = unstarred(factor.base.text)
+                    if name in map(unstarred, notation.bare_symbols(node)):
+                        apart.add(name)
+    return with_zero & vectors, apart & vectors
 
-    def separate(node: Node) -> Node | None:
-        name = unstarred(node.base.text)
-        if node.kind == "index" and node.args[1:] == (ZERO,) and name in apart:
-            return symbol(name + "₀" + "*" * is_best(node.base.text), node.span)
+
+def _is_entry_zero(node: Node) -> bool:
+    return node.kind == "index" and node.args[1:] == (ZERO,)
+
+
+def _separate_intercept(node: Node, vectors: set[str]) -> Node | None:
+    if not _is_entry_zero(node) or unstarred(node.base.text) not in vectors:
         return None
+    star = "*" if is_best(node.base.text) else ""
+    return symbol(f"{unstarred(node.base.text)}₀{star}", node.span)
 
-    rewrite_all(chains, separate)
-    kinds |= {name + "₀": PARAMETER for name in apart}
-    return frozenset(inside & vectors - apart)
+
+def _counts_ones(node: Node) -> bool:
+    """A sum from 0 to d - 1."""
+    if node.kind != "sum":
+        return False
+    _, first, last, _ = node.args
+    return first == ZERO and last.kind == "add" and "d" in last.names

@@ -15,7 +15,7 @@ from autograder.derivations.meaning.symbols import (
     Kind,
     unstarred,
 )
-from autograder.derivations.syntax import ONE, Chain, Node, symbol
+from autograder.derivations.syntax import ONE, Chain, Node, symbol, unsigned
 
 
 def kinds(
@@ -30,7 +30,7 @@ def kinds(
         for arg in head.args
         if arg.kind == "symbol"
     } - {*taken, *COUNTS, "x"}
-    found = {name: POSITIVE if name in "tτγκδ" else NUMBER for name in arguments}
+    found = {name: POSITIVE if name in set("tτγκδ") else NUMBER for name in arguments}
     if "γ" not in defined and any(node.is_symbol("γ") for node in nodes):
         found["γ"] = POSITIVE
     varied = {name for node in nodes for name in _varied(node)}
@@ -43,14 +43,16 @@ def kinds(
 
 def line(node: Node) -> set[str]:
     """The slope and the intercept, if this is a sum such as `a + bx` or `y - mx - c`."""
-    terms = [term.args[0] if term.kind == "negative" else term for term in node.args]
+    if node.kind != "add":
+        return set()
+    terms = [unsigned(term) for term in node.args]
     slopes = {
         unstarred(term.args[0].text)
         for term in terms
         if term.kind in ("multiply", "dot") and term.args[1].base.is_symbol("x", "X")
     } & {*"abkmwβ", SLOPE}
     intercepts = {unstarred(term.text) for term in terms if term.kind == "symbol"} & set("abcα")
-    return slopes | intercepts if node.kind == "add" and slopes and intercepts else set()
+    return slopes | intercepts if slopes and intercepts else set()
 
 
 def _varied(node: Node) -> set[str]:
@@ -69,7 +71,7 @@ def _by_position(node: Node) -> Iterator[tuple[str, Kind]]:
         yield name, WEIGHTS
     if node.kind == "sum" and node.names & {"θ", "β"}:
         entries = {Node("index", (symbol(name), symbol(node.text))) for name in "wy"}
-        if entries <= set(node.walk()):  # beside other parameters, w_i weighs row i
+        if entries <= set(node.nodes):  # beside other parameters, w_i weighs row i
             yield "w", Kind("m", traits=POSITIVE.traits)
     if node.kind == "multiply":
         left, right = node.args
@@ -82,7 +84,7 @@ def _by_position(node: Node) -> Iterator[tuple[str, Kind]]:
 
 def _fits_by_a(node: Node) -> bool:
     """`A\\theta - y`"""
-    products = (term for term in node.walk() if term.kind == "multiply")
+    products = (term for term in node.nodes if term.kind == "multiply")
     is_residual = node.kind == "add" and "y" in node.names
     return is_residual and any(term.args[0].is_symbol("A") for term in products)
 

@@ -7,17 +7,31 @@ from autograder.derivations.latex.vocabulary import BAR, FUNCTIONS
 from autograder.derivations.meaning import series
 from autograder.derivations.meaning.names import Namer
 from autograder.derivations.meaning.symbols import COUNTS, SMALL_X, is_best
-from autograder.derivations.syntax import NOTHING, ONE, ZERO, Node, UnclearError, number, symbol
+from autograder.derivations.syntax import (
+    NOTHING,
+    ONE,
+    ZERO,
+    Node,
+    Span,
+    UnclearError,
+    number,
+    symbol,
+)
 
 _SIGNS = ("times", "odot", "slash")
 _TRANSPOSES = ("T", "t", "'")
 _OPTIMA = ("argmin", "argmax", "min", "max")
+_FINISHED = ("number", "dots", "unread", "derivative")
+_READ_WHOLE = (*_FINISHED, "add", "product", "negative", "abs", "matrix", "cases")
+
+
+def _across(*nodes: Node) -> Span | None:
+    spans = [node.span for node in nodes if node.span]
+    return min(spans, key=lambda s: s.start).to(max(spans, key=lambda s: s.end)) if spans else None
 
 
 def _joined(kind: str, *args: Node, text: str = "") -> Node:
-    spans = [arg.span for arg in args if arg.span]
-    span = min(spans, key=lambda s: s.start).to(max(spans, key=lambda s: s.end)) if spans else None
-    return Node(kind, args, text, span)
+    return Node(kind, args, text, _across(*args))
 
 
 def _factors(node: Node) -> list[Node]:
@@ -33,7 +47,7 @@ class Interpreter:
         match node.kind:
             case "add":
                 return self.terms(node)
-            case "number" | "dots" | "unread" | "derivative":
+            case kind if kind in _FINISHED:
                 return node
             case "matrix" if all(len(row.args) == 1 for row in node.args):
                 entries = series.fill_column([self.read(row.args[0]) for row in node.args])
@@ -103,7 +117,7 @@ class Interpreter:
             over = [item for script in parts.below for item in script.args]
             over = [self.read(item.args[0] if item.text == "∈" else item) for item in over]
             return _joined("optimum", self.operand(node, waiting), *over, text=parts.name)
-        if parts.core.kind == "fraction" and (found := self.differential(parts.core)):
+        if found := self.differential(parts.core):
             above, variables = found
             return self.raised(self.derivative(node, variables, above or waiting), parts.above)
         if parts.name == "Δ" and waiting and peel(waiting[0]).name:
@@ -125,6 +139,8 @@ class Interpreter:
 
     def differential(self, fraction: Node) -> tuple[list[Node], list[Node]] | None:
         """For `\\frac{\\partial L}{\\partial w}`: the factors of L, and the variables."""
+        if fraction.kind != "fraction":
+            return None
         above, below = (_factors(arg) for arg in fraction.args)
         sign = peel(above[0]).name
         if sign not in ("∂", "d", "δ") or len(below) < 2 or peel(below[0]).name != sign:
@@ -146,30 +162,19 @@ class Interpreter:
             reach, waiting[:stop] = waiting[:stop], []
             result = self.operand(operator, reach)
         transposed = result.kind == "transpose" and result.args[0].kind == "call"
-        span = _joined("", operator, result).span
+        span = _across(operator, result)
         result = result.args[0] if transposed else result
+        sign = "∇" if peel(operator).name == "∇" else ""
         for variable in variables:
-            result = Node("derivative", (result, variable), span=span)
+            result = Node("derivative", (result, variable), sign, span)
         return _joined("transpose", result) if transposed else result
 
     def named(self, node: Node, parts: Scripted, waiting: list[Node]) -> Node:
-        following = peel(waiting[0]) if waiting else peel(NOTHING)
-        bracketed = following.core.kind == "brackets"
         if parts.name in FUNCTIONS and parts.name not in self.functions:
-            if not waiting or parts.below:
-                raise UnclearError(f"`{parts.name}` needs an argument in brackets", node.span)
-            if not bracketed:
-                return _joined("function", self.factor(waiting), text=parts.name)
-            args = [self.read(arg) for arg in following.core.args]
-            if parts.name == "diag":
-                args = series.fill_list(args)
-            if parts.name in ("mean", "cov", "var"):
-                args = [arg.replace(symbol("x"), symbol(SMALL_X)) for arg in args]
-            span = _joined("", node, waiting.pop(0)).span
-            call = self.scripted(Node("function", tuple(args), parts.name, span), following)
-            return self.raised(call, parts.above)
+            return self.function(node, parts, waiting)
+        following = peel(waiting[0] if waiting else NOTHING)
         head, above = self.namer.read(parts, node)
-        if not bracketed:
+        if following.core.kind != "brackets":
             return self.raised(head, above)
         if is_best(head.text) and spelling(following.core) == "(λ)":
             return self.scripted(head, peel(waiting.pop(0)))
@@ -183,7 +188,7 @@ class Interpreter:
         primes = [spelling(script) for script in above]
         if not (is_function or (takes_parameters and not is_value)) or set(primes) - {"'"}:
             return self.raised(head, above)
-        span = _joined("", node, waiting.pop(0)).span
+        span = _across(node, waiting.pop(0))
         if head.kind != "symbol":
             return self.scripted(head, following)
         name = head.text
@@ -194,6 +199,21 @@ class Interpreter:
             call = Node("derivative", (call, Node("tuple")), span=span)
         return self.scripted(call, following)
 
+    def function(self, node: Node, parts: Scripted, waiting: list[Node]) -> Node:
+        """One that needs no definition, such as `max` or `diag`."""
+        if not waiting or parts.below:
+            raise UnclearError(f"`{parts.name}` needs an argument in brackets", node.span)
+        following = peel(waiting[0])
+        if following.core.kind != "brackets":
+            return _joined("function", self.factor(waiting), text=parts.name)
+        args = [self.read(arg) for arg in following.core.args]
+        if parts.name == "diag":
+            args = series.fill_list(args)
+        if parts.name in ("mean", "cov", "var"):
+            args = [arg.replace(symbol("x"), symbol(SMALL_X)) for arg in args]
+        call = Node("function", tuple(args), parts.name, _across(node, waiting.pop(0)))
+        return self.raised(self.scripted(call, following), parts.above)
+
     def are_arguments(self, script: Node) -> bool:
         """The subscripts of h_\\theta, f_{w,b} and S_{\\alpha\\lambda} are arguments."""
         names = script.names
@@ -203,17 +223,7 @@ class Interpreter:
 
     def compound(self, node: Node, parts: Scripted) -> Node:
         core = parts.core
-        if core.kind in (
-            "derivative",
-            "add",
-            "product",
-            "negative",
-            "number",
-            "dots",
-            "abs",
-            "matrix",
-            "cases",
-        ):
+        if core.kind in _READ_WHOLE:
             value = self.read(core)
             if value == ONE and parts.above and spelling(parts.above[0]) in _TRANSPOSES:
                 value = symbol("𝟏", core.span)
@@ -244,15 +254,15 @@ class Interpreter:
     def scripted(self, value: Node, parts: Scripted) -> Node:
         for script in parts.below:
             if spelling(script) == "+":
-                value = Node("function", (value, ZERO), "max", _joined("", value, script).span)
+                value = Node("function", (value, ZERO), "max", _across(value, script))
                 continue
             at = [self.read(each) for item in script.args for each in _factors(item)]
-            value = Node("index", (value, *at), span=_joined("", value, script).span)
+            value = Node("index", (value, *at), span=_across(value, script))
         return self.raised(value, parts.above)
 
     def raised(self, value: Node, scripts: Sequence[Node]) -> Node:
         for script in scripts:
-            spelt, span = spelling(script), _joined("", value, script).span
+            spelt, span = spelling(script), _across(value, script)
             if spelt in _TRANSPOSES and not (spelt == "t" and "β" in value.names):
                 value = Node("transpose", (value,), span=span)
             elif spelt in ("+", "†"):

@@ -8,7 +8,8 @@ from autograder.derivations.latex.vocabulary import HAT
 from autograder.derivations.meaning.symbols import Kind
 from autograder.derivations.syntax import NOTHING, Node, symbol
 
-_INDEX = re.compile(r"[ijklnmdpN]|\d{1,2}|[:*]")
+_INDEX = re.compile(r"[ijklnmdpN]|\d{1,2}|[:*]|[ijdpmn][+-]1")
+_TRANSPOSE = Node("script", (symbol("T"),))
 _AGES = ("new", "old", "next", "prev")
 _BEST = re.compile(r"opt\w*|min|best|star|o?ls|wls|mle?|map|ridge|lasso|λ", re.IGNORECASE)
 
@@ -18,21 +19,22 @@ def _indices(script: Node) -> list[Node] | None:
     found = list(script.args)
     if len(found) == 1 and found[0].kind == "product":
         found = list(found[0].args)
-    shifted = re.compile(r"[ijdpmn][+-]1")
     spelt = [spelling(each) for each in found]
-    if len(found) > 2 or not all(_INDEX.fullmatch(s) or shifted.fullmatch(s) for s in spelt):
+    if len(found) > 2 or not all(map(_INDEX.fullmatch, spelt)):
         return None
-    return [NOTHING if s in ":*" else each for s, each in zip(spelt, found, strict=True)]
+    return [NOTHING if s in (":", "*") else each for s, each in zip(spelt, found, strict=True)]
 
 
 class Namer:
     """Reads the scripts of symbols, knowing what the whole text declares and counts steps with."""
 
-    def __init__(self, kinds: Mapping[str, Kind], trees: Iterable[Node]) -> None:
+    def __init__(
+        self, kinds: Mapping[str, Kind], trees: Iterable[Node], numbered: Iterable[str]
+    ) -> None:
         self.kinds = kinds
-        self.numbered: set[str] = set()  # names such as L_1, where the number is a label
+        self.numbered = set(numbered)  # names such as L_1, where the number is a label
         self.clocks: set[str] = set()
-        for node in (node for tree in trees for node in tree.walk() if node.kind in ("up", "down")):
+        for node in (node for tree in trees for node in tree.nodes if node.kind in ("up", "down")):
             if tick := re.fullmatch(r"\(?([tkτ])[+-]1\)?", spelling(node.args[1])):
                 self.clocks.add(tick[1])
 
@@ -42,16 +44,16 @@ class Namer:
     def time(self, name: str, script: Node, above: bool) -> str | None:
         spelt = spelling(script)
         when = spelt.strip("()")
+        bracketed = when != spelt
+        is_power = above and not bracketed  # or a transpose
         if when.startswith(_AGES):
             return when
-        if name in ("x", "y", "X") or (above and when == spelt and not self.is_parameter(name)):
+        if name in ("x", "y", "X") or (is_power and not self.is_parameter(name)):
             return None
         ticks = re.fullmatch(r"([tkτ])([+-]\d)?", when)
-        if ticks and (
-            ticks[1] in self.clocks or (ticks[1] == "t" and (when != spelt or not above))
-        ):
+        if ticks and (ticks[1] in self.clocks or (ticks[1] == "t" and not is_power)):
             return when
-        counted = above and when != spelt and (when.isdecimal() or when == "k")
+        counted = above and bracketed and (when.isdecimal() or when == "k")
         return when if counted and (self.is_parameter(name) or name == "v") else None
 
     def read(self, parts: Scripted, whole: Node) -> tuple[Node, list[Node]]:
@@ -82,12 +84,14 @@ class Namer:
                 at.insert(0, script.args[0].args[0])
             elif spelt == "i" and name != "e":
                 at.insert(0, script.args[0])
-            elif spelt in ("*", "*T"):
+            elif spelt == "*":
                 best = True
-                left += [Node("script", (symbol("T"),))] * (spelt == "*T")
+            elif spelt == "*T":
+                best = True
+                left.append(_TRANSPOSE)
             elif spelt == "(i)T":
                 at.insert(0, symbol("i", script.span))
-                left.append(Node("script", (symbol("T"),)))
+                left.append(_TRANSPOSE)
             elif self.is_parameter(name) and _BEST.fullmatch(spelt):
                 best, label = True, spelt.lower()
             else:

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from autograder.derivations.meaning.symbols import FEATURE_COUNTS, ROW_COUNTS, SMALL_X, unstarred
+from autograder.derivations.latex.vocabulary import HAT
+from autograder.derivations.meaning.symbols import ROW_COUNTS, SMALL_X, unstarred
 from autograder.derivations.syntax import NOTHING, ZERO, Node, symbol
 
 _DATA = ("x", "X")
@@ -12,7 +13,7 @@ def _subscripts(nodes: Sequence[Node], names: Collection[str]) -> set[Node]:
     return {
         node.args[1]
         for tree in nodes
-        for node in tree.walk()
+        for node in tree.nodes
         if node.kind == "index" and unstarred(node.base.text) in names
     }
 
@@ -23,16 +24,16 @@ def settle(sides: Sequence[Node], vectors: Collection[str], data: Collection[str
     Afterwards a feature is `index(x, nothing, j)`, and a bare `x` is always one example.
     """
     sides = _k_as_index(sides)
-    rows = _subscripts(sides, ("y", "y\u0302"))
+    rows = _subscripts(sides, ("y", "y" + HAT))
     on_weights = _subscripts(sides, vectors) - rows
     rows |= {
         symbol(node.text)
         for side in sides
-        for node in side.walk()
+        for node in side.nodes
         if node.kind == "sum" and node.args[2].is_symbol(*ROW_COUNTS)
     } - on_weights
     features = (on_weights | {symbol("j"), ZERO}) - rows
-    second = {n.args[2] for s in sides for n in s.walk() if n.kind == "index" and len(n.args) > 2}
+    second = {n.args[2] for s in sides for n in s.nodes if n.kind == "index" and len(n.args) > 2}
 
     def rule(node: Node) -> Node | None:
         if node.kind == "index" and node.args[0].is_symbol(*_DATA, *data):
@@ -53,18 +54,16 @@ def settle(sides: Sequence[Node], vectors: Collection[str], data: Collection[str
 
 def _k_as_index(sides: Sequence[Node]) -> Sequence[Node]:
     """A text may count steps with k in one formula, and features with it in another."""
-    nodes = [node for side in sides for node in side.walk()]
+    nodes = [node for side in sides for node in side.nodes]
     times = {node.text for node in nodes if node.kind == "timed"}
     is_index = any(node.kind == "sum" and node.text == "k" for node in nodes)
     if times != {"k"} or not (is_index or any("k" in side.names for side in sides)):
         return sides
 
     def rule(node: Node) -> Node | None:
-        return (
-            Node("index", (*node.args, symbol("k")), span=node.span)
-            if node.kind == "timed"
-            else None
-        )
+        if node.kind != "timed":
+            return None
+        return Node("index", (*node.args, symbol("k")), span=node.span)
 
     return [side.rewrite(rule) for side in sides]
 
@@ -76,7 +75,7 @@ def _whole_data(node: Node) -> Node | None:
 
 
 def uses_all_rows(tree: Node) -> bool:
-    for node in tree.walk():
+    for node in tree.nodes:
         if node.is_symbol("X", SMALL_X, "m", "N") or node.kind == "rows":
             return True
         if node.kind == "sum" and node.args[2].is_symbol(*ROW_COUNTS):
@@ -112,7 +111,7 @@ def uses_vectors(tree: Node, vectors: Collection[str], matrices: Collection[str]
     """False for a formula that could have been written with one feature in mind."""
     if {"I", *matrices}.intersection(bare_symbols(tree)):
         return True
-    for node in tree.walk():
+    for node in tree.nodes:
         if node.kind in ("transpose", "norm") and node.names & {"x", *matrices, *vectors}:
             return True
         by_letter = node.kind == "index" and node.args[-1].kind != "number"
@@ -123,13 +122,9 @@ def uses_vectors(tree: Node, vectors: Collection[str], matrices: Collection[str]
 
 def counted_features(tree: Node, vectors: Collection[str]) -> int:
     """2 for `w_1 x_1 + w_2 x_2`; 0 where the formula leaves the number of features open."""
-    at = _subscripts([tree], vectors)
-    if (
-        tree.names.isdisjoint(_DATA)
-        or "X" in bare_symbols(tree)
-        or any(each.kind != "number" for each in at)
-    ):
+    if tree.names.isdisjoint(_DATA) or "d" in tree.names or "X" in bare_symbols(tree):
         return 0
-    if tree.names & set(FEATURE_COUNTS) - {"p"}:
+    at = _subscripts([tree], vectors)
+    if any(each.kind != "number" for each in at):
         return 0
     return max((int(float(each.text)) for each in at), default=0)

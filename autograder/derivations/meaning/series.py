@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from autograder.derivations.meaning.symbols import COUNTS
+from autograder.derivations.latex.vocabulary import HAT
+from autograder.derivations.meaning.symbols import COUNTS, WEIGHT_NAMES
 from autograder.derivations.syntax import NOTHING, Node, UnclearError, number, symbol
 
-_ROW_VALUES = ("x", "y", "y\u0302", "e")
+_ROW_VALUES = ("x", "y", "y" + HAT, "e")
 _FRESH = "ι"  # an index that no text uses
 
 
@@ -14,9 +15,14 @@ def free_indices(node: Node) -> list[str]:
     found = [name for arg in node.args for name in free_indices(arg)]
     if node.kind == "index":
         found += [name for at in node.args[1:] for name in sorted(at.names) if name not in COUNTS]
-        found += ["n"] * (symbol("n") in node.args[1:])
+        if symbol("n") in node.args[1:]:  # alone, it is an index and not a count
+            found.append("n")
     bound = node.text if node.kind == "sum" else None
     return [name for name in dict.fromkeys(found) if name != bound]
+
+
+def sum_over(index: str, body: Node) -> Node:
+    return Node("sum", (body, NOTHING, NOTHING, NOTHING), index)
 
 
 def _by_row(body: Node, index: str) -> Node:
@@ -44,12 +50,13 @@ def summed(lower: Sequence[Node], upper: Node, body: Node, sign: Node) -> Node:
         elif item.kind == "number":
             first = item
         elif item.kind == "symbol":
-            letters += [item.text] * (item.text not in COUNTS or item.text in free_indices(body))
+            if item.text not in COUNTS or item.text in free_indices(body):
+                letters.append(item.text)
         else:
             raise UnclearError("these limits are not understood", item.span)
     if not letters:
         free = free_indices(body)
-        if not free and not body.has("index") and body.names <= {"w", "θ", "β", "λ"}:
+        if not free and not body.has("index") and body.names <= {*WEIGHT_NAMES, "λ"}:
             return Node("function", (body,), "sum", span)
         letters = ["i"] if "i" in free or not free else free[:1]
     for letter in dict.fromkeys(letters):
@@ -74,12 +81,10 @@ def fill_column(entries: list[Node]) -> list[Node]:
     if len(entries) < 3 or entries[-2].kind != "dots":
         return entries
     try:
-        return [
-            *entries[:-2],
-            Node("stacked", (_continuation(entries[-3], entries[-1], entries[-2]),)),
-        ]
+        rest = _continuation(entries[-3], entries[-1], entries[-2])
     except UnclearError:
         return entries
+    return [*entries[:-2], Node("stacked", (rest,))]
 
 
 def fill_list(entries: list[Node]) -> list[Node]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from autograder.derivations.latex.scripts import peel, spelling
+from autograder.derivations.meaning.symbols import WEIGHT_NAMES
 from autograder.derivations.syntax import NOTHING, Node, symbol
 
 _DIFFERENTIALS = ("∂", "d")
@@ -12,10 +13,10 @@ _DIFFERENTIALS = ("∂", "d")
 def aliases(trees: Sequence[Node], taken: Collection[str]) -> dict[str, str]:
     """Capitals that some authors use for the usual small letters."""
     names = {name for tree in trees for name in tree.names}
-    limits = {spelling(n.args[1]) for tree in trees for n in tree.walk() if n.kind == "up"}
+    limits = {spelling(n.args[1]) for tree in trees for n in tree.nodes if n.kind == "up"}
     found = {"Y": "y"} | {letter: letter.lower() for letter in limits & {"D", "M"} - set(taken)}
     # Beside other weights, W is the matrix of row weights.
-    if not names & {"w", "θ", "β", "diag"} and "W" not in taken:
+    if not names & {*WEIGHT_NAMES, "diag"} and "W" not in taken:
         found["W"] = "w"
     return found
 
@@ -33,10 +34,8 @@ def expand(node: Node) -> Node | None:
         if not (first.span and second.span):
             continue
         if first.is_symbol(*_DIFFERENTIALS) and _is_quotient(factors[at : at + 5]):
-            above, below = (
-                node.with_args(*factors[at : at + 2]),
-                node.with_args(*factors[at + 3 : at + 5]),
-            )
+            above = node.with_args(*factors[at : at + 2])
+            below = node.with_args(*factors[at + 3 : at + 5])
             span = first.span.to(factors[at + 4].span or second.span)
             factors[at : at + 5] = [Node("fraction", (above, below), span=span)]
         elif (

@@ -1,9 +1,10 @@
 """The symbols that stand for random values: those that everyone uses, and those a text declares."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.derivations.latex.tokens import tokenize
+from autograder.derivations.latex.tokens import Token, tokenize
 from autograder.derivations.syntax import Span, UnclearError
 
 MAX_DECLARED_SIZE = 12
@@ -11,6 +12,8 @@ ROW_COUNTS, FEATURE_COUNTS = ("m", "n", "N"), ("d", "p")
 COUNTS = ROW_COUNTS + FEATURE_COUNTS
 # The data written with a small x: `x^T y`, `Cov(x, y)`.
 SMALL_X = "𝐱"
+DATA = ("x", "X", SMALL_X)
+WEIGHT_NAMES = ("w", "θ", "β")
 SLOPE = "𝑚"  # the m of y = mx + b
 
 
@@ -31,7 +34,7 @@ USUAL = {
     "X": Kind("m", "d"),
     "y": Kind("m"),
     "b": PARAMETER,
-    **dict.fromkeys("wθβ", WEIGHTS),
+    **dict.fromkeys(WEIGHT_NAMES, WEIGHTS),
     **dict.fromkeys("λαη", POSITIVE),
 }
 
@@ -51,7 +54,7 @@ def unstarred(name: str) -> str:
 
 def declared(body: Span) -> dict[str, Kind]:
     """Read `A = m x d matrix; \\beta = positive`."""
-    kinds = {}
+    kinds: dict[str, Kind] = {}
     for entry in re.compile(r"[^;\s][^;\n]*").finditer(body.passage.text, body.start, body.end):
         span = Span(body.passage, *entry.span())
         names, _, description = entry[0].partition("=")
@@ -59,14 +62,22 @@ def declared(body: Span) -> dict[str, Kind]:
         if not description.strip() or not tokens:
             raise UnclearError("a declaration reads like `A = m x d matrix`", span)
         kind = _kind(description, span)
-        name = ""
-        for token in tokens:
-            if token.kind == "COMMA":
-                kinds[name], name = kind, ""
-            elif token.kind in ("NAME", "NUMBER", "DOWN", "ACCENT"):
-                name += token.text
-        kinds[name[1:] + name[0] if name[:1] in "\u0302\u0303\u0304" and name else name] = kind
+        kinds |= dict.fromkeys(_names(tokens), kind)
     return kinds
+
+
+def _names(tokens: list[Token]) -> Iterator[str]:
+    """The names between commas. An accent is written before its letter, and spelt after it."""
+    name, accents = "", ""
+    for token in tokens:
+        if token.kind == "COMMA":
+            yield name
+            name = ""
+        elif token.kind == "ACCENT":
+            accents = token.text + accents
+        elif token.kind in ("NAME", "NUMBER", "DOWN"):
+            name, accents = name + token.text + accents, ""
+    yield name
 
 
 def _kind(description: str, span: Span) -> Kind:

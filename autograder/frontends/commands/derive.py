@@ -28,5 +28,5 @@ def command(file: Path, as_json: bool) -> int:
     if as_json:
         click.echo(json.dumps(report.as_json(), indent=2))
     else:
-        click.echo("\n".join(map(safe, display.as_lines(report))))
+        click.echo(safe(display.as_text(report)))
     return report.exit_status
