@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import is_
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,8 +16,7 @@ class Passage:
     cell: int | None = None
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     passage: Passage
     start: int
     end: int

@@ -5,18 +5,17 @@ Whether `f(x)` is a call or a product, and how far a sum reaches, is left to `me
 
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import cache_from_source
 from itertools import zip_longest
 from typing import Any
 
-from lark import Lark, UnexpectedToken
+from lark import Lark, Transformer, UnexpectedToken
 from lark import Token as LarkToken
 from lark.lexer import Lexer
 
 from autograder.derivations.latex.tokens import MAX_NESTING, Token
 from autograder.derivations.syntax import Node, Span, UnclearError, negative, unread
 
-# Its tables are built at every start, and each place where a `sum` or a `term` can begin adds to
-# them. So alternatives share one such place, through `sign`, `times`, `braces` and the like.
 _GRAMMAR = """
 ?start: sum
 ?sum: operand | sum sign operand -> add
@@ -51,7 +50,6 @@ row: item | row AMPERSAND item
 OPENERS = frozenset({"OPEN", "BEGIN", "OPEN_ANGLE", "MATRIX", "CASES"})
 CLOSERS = frozenset({"CLOSE", "END", "CLOSE_ANGLE", "END_TABLE"})
 _ENDS_A_VALUE = CLOSERS | {"NAME", "NUMBER", "PRIME", "CLOSE_BAR", "CLOSE_BARS"}
-_CARRIES_TEXT = ("NUMBER", "NAME", "ACCENT", "RELATION")
 _MAX_HEIGHT = 4 * MAX_NESTING
 
 
@@ -65,30 +63,39 @@ class _Prepared(Lexer):
         return (LarkToken(token.kind, token) for token in tokens)
 
 
-def _node(rule: str, children: list[Any]) -> Node:
-    parts = [child.value if isinstance(child, LarkToken) else child for child in children]
-    span = parts[0].span.to(parts[-1].span)
+class _Builder(Transformer[LarkToken, Node]):
+    def __default__(self, data: str, children: list[Any], meta: object) -> Node:
+        parts = [child.value if isinstance(child, LarkToken) else child for child in children]
+        return _node(str(data), parts)
+
+
+def _node(rule: str, parts: list[Node | Token]) -> Node:
+    first, last = parts[0].span, parts[-1].span
+    assert first and last
     args = tuple(part for part in parts if isinstance(part, Node))
     tokens = [part for part in parts if isinstance(part, Token)]
-    text = next((token.text for token in tokens if token.kind in _CARRIES_TEXT), "")
-    is_minus = any(token.kind == "MINUS" for token in tokens)
     match rule:
+        case "number" | "symbol" | "relation":
+            return Node(rule, args, tokens[0].text, first.to(last))
+        case "accent":
+            return Node(rule, args[0].args, tokens[0].text, first.to(last))
         case "product":
             signs = [Node(token.kind.lower(), span=token.span) for token in tokens]
             args = (*_flattened(args[0], rule), *signs, args[1])
         case "add":
-            args = (*_flattened(args[0], rule), negative(args[1]) if is_minus else args[1])
+            term = negative(args[1]) if tokens[0].kind == "MINUS" else args[1]
+            args = (*_flattened(args[0], rule), term)
         case "signed":
-            rule = "negative" if is_minus else "braces"
+            rule = "negative" if tokens[0].kind == "MINUS" else "braces"
         case "over":
             rule = "fraction"
-        case "fraction" | "root" | "accent":
+        case "fraction" | "root":
             args = tuple(braces.args[0] for braces in args)
         case "items" | "rows" | "row" if tokens:
             args = (*args[0].args, args[1])
         case "script" | "brackets" | "matrix" | "cases":
             args = args[0].args
-    return Node(str(rule), args, text, span)
+    return Node(rule, args, span=first.to(last))
 
 
 def _flattened(node: Node, kind: str) -> tuple[Node, ...]:
@@ -97,7 +104,16 @@ def _flattened(node: Node, kind: str) -> tuple[Node, ...]:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer=_Prepared, tree_class=_node, keep_all_tokens=True)
+    # Building the tables takes a tenth of a run, so lark keeps them where Python keeps this
+    # module's bytecode. Its own choice, the temporary folder, is open to other users.
+    return Lark(
+        _GRAMMAR,
+        parser="lalr",
+        lexer=_Prepared,
+        transformer=_Builder(),
+        keep_all_tokens=True,
+        cache=f"{cache_from_source(__file__)}.lark",
+    )
 
 
 def _prepare(tokens: list[Token]) -> list[Token]:

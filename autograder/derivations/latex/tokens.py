@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from autograder.derivations.latex import vocabulary as words
 from autograder.derivations.syntax import Span, UnclearError
@@ -26,8 +26,7 @@ _TABLES = {"cases": "CASES", "dcases": "CASES", "array": "MATRIX"}
 _TABLES |= {f"{fence}matrix": "MATRIX" for fence in ("", "b", "p", "B", "small")}
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     kind: str
     text: str
     span: Span
