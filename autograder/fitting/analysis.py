@@ -18,11 +18,11 @@ TOO_DELICATE = 1e11  # A ratio of curvatures at which the normal equation keeps 
 
 @dataclass(frozen=True)
 class Options:
-    point: Floats | None = None  # The features to predict for.
-    folds: int = 5
-    seed: int = 0
-    rate: float | None = None
-    steps: int | None = None
+    point: Floats | None  # The features to predict for.
+    folds: int
+    seed: int
+    rate: float | None  # None: chosen from the data, and likewise the steps.
+    steps: int | None
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Analysis:
             "rows": len(self.table.rows),
             "features": self.table.features,
             "target": self.table.target,
-            "closed_form": self.closed_form and self.closed_form.as_json(),
+            "closed_form": self.closed_form.as_json() if self.closed_form else None,
             "descent": self.descent.as_json() | run,
             "cross_validation": {
                 "by": "closed_form" if self.closed_form else "descent",
@@ -94,9 +94,12 @@ def analyse(table: Table, method: Method, options: Options) -> Analysis:
     fold_errors, unconverged = [], 0
     for training, validation in folds:
         part = Problem(training, method)
-        if (model := part.closed_form) is None:
+        model = part.closed_form
+        if model is None:
             descent = part.descend(options.rate, options.steps)
-            model, unconverged = descent.model, unconverged + (not descent.converged)
+            model = descent.model
+            if not descent.converged:
+                unconverged += 1
         fold_errors.append(model.mse(validation))
 
     notes = [*table.notes, *_cautions(table, problem, options.point)]
@@ -124,8 +127,8 @@ def _whole_and_folds(
 
 def _cautions(table: Table, problem: Problem, point: Floats | None) -> list[str]:
     notes = [found.note(table.features) for found in problem.redundancies]
-    solves_itself = problem.method.has_closed_form and not problem.method.trusted
-    if solves_itself and problem.curvatures.max() > TOO_DELICATE * problem.curvatures.min():
+    curvatures = problem.curvatures
+    if problem.method.solves and curvatures.max() > TOO_DELICATE * curvatures.min():
         notes.append("These features are so nearly collinear that your closed form may be far off.")
     if len(table.rows) == len(problem.used) + 1:
         notes.append(

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 
 from autograder.base.errors import KitError
 
-_MISSING = frozenset({
-    "", "-", "--", "–", "—", ".", "..", "?", "na", "n/a", "n.a.", "nan", "<na>", "none", "null",
-    "\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!",
-})  # fmt: skip
+_NO_VALUE = r"- -- — . .. ? na n/a n.a. nan <na> none null \n"
+_FORMULA_ERRORS = "#n/a #div/0! #value! #ref! #num! #name? #null!"
+_MISSING = {"", *_NO_VALUE.split(), *_FORMULA_ERRORS.split()}
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF)"
 
 

@@ -59,10 +59,9 @@ def find_layout(text: str, has_header: bool) -> Layout:
     ]
     if header and not has_header and not _is_numbered_header(header):
         _refuse_doubtful([header[column] for column in numeric], start)
-    return Layout(
-        separator, header, width, widest, start, line_ends[start - 1] if start else 0,
-        [row[:width] for row in padded[start:]], numeric, notes,
-    )  # fmt: skip
+    lines_above = line_ends[start - 1] if start else 0
+    sample = [row[:width] for row in padded[start:]]
+    return Layout(separator, header, width, widest, start, lines_above, sample, numeric, notes)
 
 
 def excerpt(row: Row) -> str:

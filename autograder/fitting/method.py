@@ -55,8 +55,9 @@ class Method:
         return float(self.pipeline.LOSS_PER_MSE)
 
     @property
-    def has_closed_form(self) -> bool:
-        return self.trusted is not None or hasattr(self.pipeline, "solve")
+    def solves(self) -> bool:
+        """Whether the closed form comes from the functions themselves."""
+        return self.trusted is None and hasattr(self.pipeline, "solve")
 
     def scale(self, X: Floats) -> Scaling:
         # A power of two changes no digit. With every range near 1000, an epsilon in a denominator
@@ -106,7 +107,8 @@ class Method:
         except (Exception, SystemExit) as error:
             if self.locate is None:
                 raise
-            where = f" ({place})" if (place := self.locate(error)) else ""
+            place = self.locate(error)
+            where = f" ({place})" if place else ""
             raise OwnCodeError(f"Your code could not {job}{where}. {describe(error)}") from error
 
 

@@ -76,14 +76,11 @@ class Problem:
             coefficients = self.method.trusted(self._raw.X, self._raw.y)
             centre, spread = self._statistics
             slopes = coefficients[1:]
-            return self._model(
-                np.append(coefficients[0] + centre @ slopes, slopes * spread), coefficients
-            )
-        return (
-            self._from_theta(self.method.solve(self._scaled))
-            if self.method.has_closed_form
-            else None
-        )
+            theta = np.append(coefficients[0] + centre @ slopes, slopes * spread)
+            return self._model(theta, coefficients)
+        if self.method.solves:
+            return self._from_theta(self.method.solve(self._scaled))
+        return None
 
     def descend(self, rate: float | None, steps: int | None) -> Descent:
         rows = self._scaled.condensed()  # So that even loops over the rows are quick.

@@ -24,10 +24,9 @@ def show(analysis: Analysis, pictures: list[Path]) -> None:
     for note in analysis.notes:
         say(f"Note: {note}")
     click.echo()
-    for line in _aligned(_figures(analysis)):
-        click.echo(line)
+    click.echo("\n".join(_aligned(_figures(analysis))))
     click.echo()
-    say(verdict(analysis))
+    say(_verdict(analysis))
     mse = analysis.cross_validated_mse
     say(
         f"Cross-validated error ({len(analysis.fold_errors)} folds): {_figure(math.sqrt(mse), 6)} "
@@ -37,7 +36,7 @@ def show(analysis: Analysis, pictures: list[Path]) -> None:
         click.echo(one_line(f"Drew {listed(p.name for p in pictures)} in {pictures[0].parent}."))
 
 
-def verdict(analysis: Analysis) -> str:
+def _verdict(analysis: Analysis) -> str:
     run = analysis.run
     effort = f"{counted(run.steps, 'step')} at a learning rate of {run.rate:g}"
     if run.converged:

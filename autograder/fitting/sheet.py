@@ -16,7 +16,7 @@ from autograder.fitting.cells import decimal_mark, is_missing, number
 from autograder.fitting.layout import Layout, find_layout
 
 MOST_MEGABYTES = 2048
-HEAD_BYTES = 2**21  # Where the layout is looked for.
+HEAD_CHARACTERS = 2**21  # Where the layout is looked for.
 LARGEST = 1e100  # Past this, squares and their sums overflow.
 
 
@@ -26,6 +26,10 @@ class Column:
     values: NDArray[np.float64]  # NaN where the cell is missing or is text.
     is_text: NDArray[np.bool_]
     cells: "pd.Series"
+
+    @property
+    def is_filled(self) -> NDArray[np.bool_]:
+        return self.is_text | ~np.isnan(self.values)
 
     def cell(self, row: int) -> str:
         cell = self.cells.iloc[row]
@@ -47,7 +51,7 @@ def read_sheet(path: Path, decimal: str | None, has_header: bool) -> Sheet:
     if path.stat().st_size > MOST_MEGABYTES * 2**20:
         raise KitError(f"The file is over the limit of {MOST_MEGABYTES} MB.")
     text = to_text(path.read_bytes())
-    head = text[:HEAD_BYTES]
+    head = text[:HEAD_CHARACTERS]
     if "\0" in head:
         raise KitError(
             "This cannot be read as text. In a spreadsheet, save the sheet as CSV in UTF-8."
@@ -61,8 +65,8 @@ def read_sheet(path: Path, decimal: str | None, has_header: bool) -> Sheet:
     columns = [_column(headings[at], frame[at], decimal) for at in range(layout.widest)]
     sheet = Sheet(columns[: layout.width], layout, decimal)
     for extra in columns[layout.width :]:
-        if len(rows := np.flatnonzero(extra.is_text | ~np.isnan(extra.values))):
-            raise _too_many_cells(sheet.row_number(int(rows[0])), layout)
+        if extra.is_filled.any():
+            raise _too_many_cells(sheet.row_number(int(extra.is_filled.argmax())), layout)
     return sheet
 
 
@@ -70,8 +74,7 @@ def _parse(data: bytes, layout: Layout, decimal: str) -> pd.DataFrame:
     stream = io.TextIOWrapper(io.BytesIO(data), "utf-8")
     for _ in range(layout.lines_above):
         stream.readline()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         try:
             return pd.read_csv(
                 stream,
@@ -102,12 +105,13 @@ def _column(heading: str, cells: "pd.Series", decimal: str) -> Column:
     if cells.dtype.kind in "fiu":
         return Column(heading, cells.to_numpy(float), np.zeros(len(cells), bool), cells)
     codes, distinct = pd.factorize(cells)
-    # pandas gives a missing cell the code -1, which picks the entry added at the end.
-    values = np.array([*(_value(cell, decimal) for cell in distinct), np.nan], dtype=float)
-    unread = np.isnan(values)
-    unread[:-1][unread[:-1]] = [not is_missing(str(cell)) for cell in distinct[unread[:-1]]]
-    unread[-1] = False
-    return Column(heading, values[codes], unread[codes], cells)
+    values = np.array([_value(cell, decimal) for cell in distinct], dtype=float)
+    is_text = np.isnan(values)
+    is_text[is_text] = [not is_missing(str(cell)) for cell in distinct[is_text]]
+    # pandas gives an empty cell the code -1, which picks the entry added at the end.
+    return Column(
+        heading, np.append(values, np.nan)[codes], np.append(is_text, False)[codes], cells
+    )
 
 
 def _value(cell: object, decimal: str) -> float | None:

@@ -26,7 +26,8 @@ _FLAWS = {
 
 
 def reference_method() -> Method:
-    if (closed_form := _installed_closed_form()) is None:
+    closed_form = _installed_closed_form()
+    if closed_form is None:
         raise KitError(
             "This installation has no solutions, so fit needs your own functions: add --using "
             "and the script or notebook that you wrote."
@@ -56,11 +57,10 @@ class OwnFunctions:
     def warning(self) -> str:
         if not self.failing:
             return ""
-        sentences = [
-            f"{flaw}: {names}."
-            for status, flaw in _FLAWS.items()
-            if (names := listed(f"`{v.name}`" for v in self.failing if v.status == status))
-        ]
+        sentences = []
+        for status, flaw in _FLAWS.items():
+            if names := [f"`{each.name}`" for each in self.failing if each.status == status]:
+                sentences.append(f"{flaw}: {listed(names)}.")
         return f"{' '.join(sentences)} Run `autograder check` on {self.program.file} to see why."
 
     @property

@@ -74,7 +74,8 @@ class _Selection:
 
         rows = slice(None) if self.kept.all() else self.kept
         values = np.array([self.columns[name].values[rows] for name in used]).T
-        if len(values) < (needed := max(FEWEST_ROWS, len(used))):
+        needed = max(FEWEST_ROWS, len(used))
+        if len(values) < needed:
             raise KitError(
                 f"Only {len(values)} rows are complete, and these columns need at least {needed}. "
                 "Add rows, or choose fewer columns with --features."
@@ -87,8 +88,10 @@ class _Selection:
         """A column by its name, by its name in any case, or by its position from 1."""
         asked = " ".join(asked.split())
         alike = [name for name in self.columns if tidy(name).lower() == tidy(asked).lower()]
-        if asked in alike or len(alike) == 1:
-            return asked if asked in alike else alike[0]
+        if asked in alike:
+            return asked
+        if len(alike) == 1:
+            return alike[0]
         for at, column in enumerate(self.sheet.columns, 1):
             for name in self.columns:
                 if asked == str(at) and self.columns[name] is column:
@@ -102,7 +105,8 @@ class _Selection:
         for name, column in self.columns.items():
             if name == target:
                 continue
-            if flaw := "is a saved row index" if self._is_index(column) else self._flaw(name):
+            flaw = "is a saved row index" if self._is_index(column) else self._flaw(name)
+            if flaw:
                 self.notes.append(f"{name!r} {flaw}, and was left out.")
             else:
                 features.append(name)
@@ -148,11 +152,12 @@ class _Selection:
         for row in np.flatnonzero(wordy & ~self.kept)[:20].tolist():
             # One of these may be data with the other decimal mark, which must not pass as a remark.
             self.kept[row] |= any(is_number(column.cell(row)) for column in self.sheet.columns)
-        if len(rows := np.flatnonzero(wordy & ~self.kept)):
-            first = excerpt([column.cell(int(rows[0])) for column in self.sheet.columns])
-            self.notes.append(f"Left out for holding no numbers: {self._rows(rows)} ({first}).")
-        if len(rows := np.flatnonzero(~wordy & ~self.kept)):
-            self.notes.append(f"Left out as empty: {self._rows(rows)}.")
+        remarks, empty = np.flatnonzero(wordy & ~self.kept), np.flatnonzero(~wordy & ~self.kept)
+        if len(remarks):
+            first = excerpt([column.cell(int(remarks[0])) for column in self.sheet.columns])
+            self.notes.append(f"Left out for holding no numbers: {self._rows(remarks)} ({first}).")
+        if len(empty):
+            self.notes.append(f"Left out as empty: {self._rows(empty)}.")
 
     def _leave_out_total(self, names: list[str]) -> None:
         rows = np.flatnonzero(self.kept)
@@ -187,7 +192,9 @@ def _named(columns: list[Column]) -> dict[str, Column]:
     named = {}
     for at, column in enumerate(columns, 1):
         name = " ".join(column.heading.split())
-        if name or column.is_text.any() or not np.isnan(column.values).all():
+        if name:
             repeated = headings[column.heading] > 1 or name in named
-            named[f"{name} (column {at})" if name and repeated else name or f"column {at}"] = column
+            named[f"{name} (column {at})" if repeated else name] = column
+        elif column.is_filled.any():
+            named[f"column {at}"] = column
     return named

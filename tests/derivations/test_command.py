@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -32,9 +33,15 @@ def places(result):
 
 @pytest.mark.parametrize(
     ("steps", "status"),
-    [([RIGHT], 0), ([HALVED], 1), ([UNDEFINED], 2), ([RIGHT, UNDEFINED], 2), ([], 2),
-     ([UNDEFINED, HALVED], 1)],
-)  # fmt: skip
+    [
+        ([RIGHT], 0),
+        ([HALVED], 1),
+        ([UNDEFINED], 2),
+        ([RIGHT, UNDEFINED], 2),
+        ([], 2),
+        ([UNDEFINED, HALVED], 1),
+    ],
+)
 def test_exit_status(derive, steps, status):
     result = derive("\n".join([LOSS, *steps]), "--json")
     assert result.return_value == status
@@ -52,15 +59,26 @@ def test_the_real_program_shows_the_first_wrong_step_and_a_counterexample(tmp_pa
     assert done.stdout.endswith("The first of 2 wrong steps is at line 3.\n")
 
 
+def given_values(counterexample):
+    entries = counterexample[0].removeprefix("With ").removesuffix(":")
+    return json.loads("{" + re.sub(r"(\w) =", r'"\1":', entries) + "}").values()
+
+
 def test_the_counterexample_is_true(derive):
     (step,) = json.loads(derive(f"{LOSS}\n{HALVED}", "--json").output)["steps"]
-    given, results = step["counterexample"]
-    entries = given.removeprefix("With ").removesuffix(":")
-    for name in "Xbwy":
-        entries = entries.replace(f"{name} =", f'"{name}":')
-    x, b, w, y = json.loads("{" + entries + "}").values()
+    x, b, w, y = given_values(step["counterexample"])
+    results = step["counterexample"][1]
     slope = 2 / len(x) * sum(xi * (w * xi + b - yi) for xi, yi in zip(x, y, strict=True))
     assert results == f"the left side is {slope:.5g}, but the right side is {slope / 2:.5g}"
+
+
+def test_a_counterexample_does_not_lie_on_a_kink(derive):
+    loss = r"$$L = \sum_i |w x_i - 2 y_i|$$"
+    doubled = r"$$\frac{\partial L}{\partial w} = 2 \sum_i \text{sign}(w x_i - 2 y_i) x_i$$"
+    (step,) = json.loads(derive(loss + doubled, "--json").output)["steps"]
+    x, w, y = given_values(step["counterexample"])
+    assert isinstance(w, int)
+    assert all(w * xi != 2 * yi for xi, yi in zip(x, y, strict=True))
 
 
 def test_what_is_not_understood_is_marked(derive):
@@ -78,6 +96,7 @@ def test_a_notebook_reports_cell_and_line(derive):
     ]
     result = derive(json.dumps({"cells": cells}), "--json", name="Notes.IPYNB")
     assert places(result) == [(3, 3, False), (4, 2, True)]
+    assert json.loads(result.output)["notes"] == [{"cell": 1, "line": 2, "message": "Defines `L`."}]
 
 
 def test_a_script_reports_its_own_lines(derive):
@@ -98,9 +117,12 @@ def test_a_byte_order_mark_and_other_line_endings_change_nothing(derive, ending)
 
 @pytest.mark.parametrize(
     ("content", "name", "cause"),
-    [(b"\x89PNG\0", "plot.png", "not UTF-8 text"), ("{", "a.ipynb", "not a notebook"),
-     ('{"cells": [1]}', "a.ipynb", "not a notebook")],
-)  # fmt: skip
+    [
+        (b"\x89PNG\0", "plot.png", "not UTF-8 text"),
+        ("{", "a.ipynb", "not a notebook"),
+        ('{"cells": [1]}', "a.ipynb", "not a notebook"),
+    ],
+)
 def test_a_file_that_cannot_be_read_names_the_cause(derive, content, name, cause):
     with pytest.raises(KitError, match=cause):
         derive(content, name=name)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.authoring.lesson import NO_STEPS_YET
 from autograder.derivations import sources
 from autograder.derivations.checker import check
 from tests.derivations.texts import check_text
@@ -42,6 +43,6 @@ def test_the_solved_derivation_holds_on_its_own(lesson):
 @each_lesson
 def test_the_untouched_derivation_has_nothing_to_check(lesson):
     given = derivation(lesson).partition("### BEGIN SOLUTION")[0]
-    report = check_text(given + "% Write your steps here.\n")
+    report = check_text(given + NO_STEPS_YET)
     assert report.steps == ()
     assert report.summary.startswith("Nothing to check yet")

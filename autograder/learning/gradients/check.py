@@ -83,10 +83,9 @@ class Probe:
 
     def nearby(self) -> Iterator[list[Sample]]:
         start, random = self.parameters.start, np.random.default_rng(0)
+        scale = np.where(start == 0, 0.01, start)
         for _ in range(NEARBY_POINTS):
-            point = start + np.where(start == 0, 0.01, start) * random.uniform(
-                -0.2, 0.2, len(start)
-            )
+            point = start + scale * random.uniform(-0.2, 0.2, len(start))
             if math.isfinite(self.loss(point)):
                 yield self.samples(point)
 
@@ -101,31 +100,20 @@ def _telling(sample: Sample) -> bool:
 
 
 def _judge(probe: Probe) -> FunctionResult:
-    here, labels = probe.samples(probe.parameters.start), probe.parameters.labels
-    passed = FunctionResult("gradient", "passed", 0, 0, "The gradient matches the loss.")
-    if all(_is_right(sample) and _telling(sample) for sample in here):
-        return passed
-    # Other points confirm a diagnosis. And at a minimum, where a halved gradient is zero too,
-    # only they can tell.
-    wrong = {}
-    for label, samples in zip(labels, zip(here, *probe.nearby(), strict=True), strict=True):
-        judged = samples[:1] if _telling(samples[0]) else samples
-        if not all(map(_is_right, judged)):
-            wrong[label] = sorted(samples, key=_is_right)
-        elif not any(map(_telling, samples)) and any(s.got.any() for s in samples):
-            raise KitError(
-                f"The loss barely responds to that parameter, so {label} cannot be checked."
-            )
+    here = dict(zip(probe.parameters.labels, probe.samples(probe.parameters.start), strict=True))
+    wrong = _wrong_parts(probe, here)
     if not wrong:
-        return passed
+        return FunctionResult("gradient", "passed", 0, 0, "The gradient matches the loss.")
     alike: dict[Finding, list[str]] = {}
     for label, evidence in wrong.items():
         alike.setdefault(_explain(evidence), []).append(label)
     label, (first, *_) = next(iter(wrong.items()))
-    where = "the point given" if first is here[labels.index(label)] else "a point nearby"
-    return replace(
-        passed,
+    where = "the point given" if first is here[label] else "a point nearby"
+    return FunctionResult(
+        name="gradient",
         status="failed",
+        score=0,
+        max_score=0,
         summary="The gradient does not match the loss.",
         findings=tuple(replace(f, text=say(names, f.text)) for f, names in alike.items()),
         example=Example(
@@ -137,6 +125,24 @@ def _judge(probe: Probe) -> FunctionResult:
     )
 
 
+def _wrong_parts(probe: Probe, here: dict[str, Sample]) -> dict[str, list[Sample]]:
+    """The samples of each part of the gradient that is wrong, starting with one that shows it."""
+    if all(_is_right(sample) and _telling(sample) for sample in here.values()):
+        return {}
+    # Other points confirm a diagnosis. And at a minimum, where a halved gradient is zero too,
+    # only they can tell.
+    wrong = {}
+    for label, *samples in zip(here, here.values(), *probe.nearby(), strict=True):
+        judged = samples[:1] if _telling(samples[0]) else samples
+        if not all(map(_is_right, judged)):
+            wrong[label] = sorted(samples, key=_is_right)
+        elif not any(map(_telling, samples)) and any(s.got.any() for s in samples):
+            raise KitError(
+                f"The loss barely responds to that parameter, so {label} cannot be checked."
+            )
+    return wrong
+
+
 def _explain(samples: list[Sample]) -> Finding:
     if finding := explain_shape(samples) or relate(samples) or relate_loosely(samples):
         return finding
@@ -144,7 +150,6 @@ def _explain(samples: list[Sample]) -> Finding:
     off = np.argwhere(np.atleast_1d(~(np.abs(first.got - first.expected) <= first.allowed)))
     if len(off) in (0, first.got.size):
         return Finding("differs", "is not the slope of the loss.")
-    text = (
-        f"is wrong in {counted(len(off), 'entry')} of {first.got.size}, first at {off[0].tolist()}."
-    )
+    entries = f"{counted(len(off), 'entry')} of {first.got.size}"
+    text = f"is wrong in {entries}, first at {off[0].tolist()}."
     return Finding("differs", text, "What is special about those entries?")

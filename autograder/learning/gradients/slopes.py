@@ -21,9 +21,8 @@ class Slope:
 def noise_level(loss: Loss, point: Array) -> float:
     """How far rounding moves the loss. High-order differences keep the noise and lose the trend."""
     floor = 4 * float(np.spacing(abs(loss(point))))
-    direction = np.where(point == 0, 1e-3, point) * np.random.default_rng(0).uniform(
-        1, 2, len(point)
-    )
+    jitter = np.random.default_rng(0).uniform(1, 2, len(point))
+    direction = np.where(point == 0, 1e-3, point) * jitter
     for spacing in 100.0 ** np.arange(-7, 6):
         values = np.array([loss(point + direction * spacing * step) for step in range(1, 13)])
         # Too fine a spacing shows no change at all where the loss is computed in float32.
