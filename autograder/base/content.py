@@ -18,3 +18,13 @@ def data_path(name: str) -> Path:
         known = ", ".join(sorted(path.name for path in DATA.glob("*.csv")))
         raise KitError(f"There is no data set called {name!r}. The kit has: {known}.")
     return DATA / name
+
+
+def files_under(folder: Path) -> list[tuple[str, Path]]:
+    """The files under a folder of code, by relative name, without caches or hidden files."""
+    named = ((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*"))
+    return sorted(
+        (name, path)
+        for name, path in named
+        if "__pycache__" not in name and "/." not in f"/{name}" and path.is_file()
+    )

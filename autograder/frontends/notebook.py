@@ -10,11 +10,11 @@ from autograder.base.results import FunctionResult
 from autograder.frontends.cell_output import Verdict, present, show
 from autograder.judging.judge import judge
 from autograder.judging.key import Key
-from autograder.learning.debugging import own_learner
 from autograder.learning.hints import hint_after
 from autograder.learning.live import exercise_of
 from autograder.reports import fragments
 from autograder.reports.text import WORDS
+from autograder.running.calling.local import LocalLearner
 from autograder.running.live.code import LiveCode
 
 # By assignment and function. It lasts as long as the kernel does.
@@ -44,7 +44,7 @@ def check(
         if isinstance(function, str):
             raise CheckError(f"Pass the function itself, with no quotes: check({function}).")
         key, name = _exercise_of(function, assignment)
-        (result,) = judge(key, own_learner(LiveCode(function, key.names), key.limits), [name])
+        (result,) = judge(key, LocalLearner(LiveCode(function, key.names), key.limits), [name])
         verdict = present(result)
         if strict and not verdict:
             raise NotPassedError(f"{name}: {WORDS[result.status]}. {_causes(result)}")

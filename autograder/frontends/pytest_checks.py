@@ -11,10 +11,12 @@ from autograder.base.errors import KitError
 from autograder.judging.judge import Hearing
 from autograder.judging.key import Key
 from autograder.judging.key_file import KEY_FILE
-from autograder.learning.debugging import own_learner, traceback_of
+from autograder.judging.submission import best_of
+from autograder.learning.debugging import traceback_of
 from autograder.learning.handouts import of_folder, require_exercise
-from autograder.learning.work import verdict
+from autograder.learning.work import STUDENT
 from autograder.reports.text import safe
+from autograder.running.calling.local import LocalLearner, open_local
 from autograder.running.program import Program
 from autograder.running.reading.files import gather
 from autograder.running.reading.submission import read
@@ -32,7 +34,7 @@ def require(test_file: str, function: str) -> None:
         raise pytest.fail.Exception(safe(f"Not checked. {error}"), pytrace=False) from None
     # All that is loaded lives to the end, when pytest and Python would sweep it again and again.
     gc.freeze()
-    learner = own_learner(program, key.limits)
+    learner = LocalLearner(program, key.limits)
     hearing = Hearing(key, learner, [function])
     result = hearing.verdict(function)
     if result.status == "passed":
@@ -59,10 +61,5 @@ def _work(folder: Path, key: Key, files: tuple[tuple[str, bytes], ...]) -> Progr
     programs = read(dict(files), key.names, key.name, folder)
     if len(programs) == 1:
         return programs[0]
-    result = verdict(dict(files), key, folder)
-    if result.status != "graded":
-        raise KitError(result.message)
-    # A file may come twice: read plainly and then, with a note, in another way.
-    alike = (p for p in programs if p.file == result.file and {*p.notes} <= {*result.notes})
-    counted = max(alike, key=lambda program: bool(program.version))
+    counted, result = best_of(STUDENT, programs, key, open_local)
     return replace(counted, notes=result.notes)

@@ -1,6 +1,6 @@
 """From one student's files to one result."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
@@ -24,26 +24,35 @@ def judge_files(
     folder: Path | None = None,
     given: Mapping[str, bytes] = {},
 ) -> SubmissionResult:
-    """Where several files hold answers, each is judged and the highest score counts.
-
-    `folder` and `given` are as for `read`.
-    """
+    """`folder` and `given` are as for `read`."""
     try:
         programs = read(files, key.names, key.name, folder, given)
-        results = [_judge_program(student, program, key, open_learner) for program in programs]
+        return best_of(student, programs, key, open_learner)[1]
     except UnreadableError as error:
         return SubmissionResult(student, "unreadable", key.max_score, message=str(error))
     except Exception as error:  # A fault of ours must not stop the class, nor become a zero.
         message = f"The grader failed on this submission ({type(error).__name__}: {error})."
         return SubmissionResult(student, "grader_error", key.max_score, message=message)
-    best = max(results, key=lambda result: result.score or 0)
-    if len(results) == 1:
-        return best
-    labels = [f"{program.file} {program.version}".rstrip() for program in programs]
-    scores = ", ".join(f"{n} scores {r.score}" for n, r in zip(labels, results, strict=True))
-    note = f"More than one version holds answers: {scores}. {labels[results.index(best)]} counts."
-    written = best.written or max((result.written for result in results), key=len)
-    return replace(best, notes=(*best.notes, note), written=written)
+
+
+def best_of(
+    student: str, programs: Sequence[Program], key: Key, open_learner: OpenLearner
+) -> tuple[Program, SubmissionResult]:
+    """Where several versions hold answers, each is judged and the highest score counts."""
+    judged = [
+        (program, _judge_program(student, program, key, open_learner)) for program in programs
+    ]
+    counted, best = max(judged, key=lambda pair: pair[1].score or 0)
+    if len(judged) == 1:
+        return counted, best
+    scores = ", ".join(f"{_label(program)} scores {result.score}" for program, result in judged)
+    note = f"More than one version holds answers: {scores}. {_label(counted)} counts."
+    written = best.written or max((program.written for program in programs), key=len)
+    return counted, replace(best, notes=(*best.notes, note), written=written)
+
+
+def _label(program: Program) -> str:
+    return f"{program.file} {program.version}".rstrip()
 
 
 def _judge_program(

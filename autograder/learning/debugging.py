@@ -1,46 +1,13 @@
-"""Making a debugger useful in a check: it lands in the learner's code, and quits when told."""
+"""Making a post-mortem debugger land in the learner's code."""
 
 import sys
-from collections.abc import Callable
 from traceback import walk_tb
 from types import FrameType, TracebackType
-from typing import Any
 
-from autograder.base.calls import Accident, Call, Limits, StandIns
+from autograder.base.calls import Call
 from autograder.judging.evidence import Trial
 from autograder.running.calling.local import LocalLearner
-from autograder.running.program import Code, Program
-
-# What leaving the debugger raises: in pdb and IPython, and under pytest.
-_QUITTING = {("bdb", "BdbQuit"), ("_pytest.outcomes", "Exit")}
-
-
-def own_learner(code: Code, limits: Limits) -> LocalLearner:
-    return LocalLearner(_Quittable(code), limits)
-
-
-class _Quittable:
-    """Quitting a debugger ends the check, as Ctrl-C does. Else the next case would stop too."""
-
-    def __init__(self, code: Code) -> None:
-        self._code = code
-        self.definitions = code.definitions
-        self.locate = code.locate
-
-    def load(
-        self, name: str, stand_ins: StandIns, accidents: list[Accident] | None = None
-    ) -> Callable[..., Any]:
-        function = self._code.load(name, stand_ins, accidents)
-
-        def call(*args: Any) -> Any:
-            try:
-                return function(*args)
-            except Exception as error:
-                if (type(error).__module__, type(error).__name__) in _QUITTING:
-                    raise KeyboardInterrupt from None
-                raise
-
-        return call
+from autograder.running.program import Program
 
 
 def traceback_of(

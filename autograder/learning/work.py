@@ -1,7 +1,6 @@
 """A learner's work on disk: what a path stands for, and the verdict on it."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,8 +9,8 @@ from autograder.base.results import SubmissionResult
 from autograder.judging.key import Key
 from autograder.judging.submission import judge_files
 from autograder.learning import handouts
-from autograder.learning.debugging import own_learner
 from autograder.learning.handouts import Handout
+from autograder.running.calling.local import open_local
 from autograder.running.reading.declaration import declared_assignments
 from autograder.running.reading.documents import decode
 from autograder.running.reading.files import gather
@@ -37,9 +36,7 @@ class Work:
 
 
 def verdict(files: Mapping[str, bytes], key: Key, folder: Path) -> SubmissionResult:
-    return judge_files(
-        STUDENT, files, key, lambda code, limits: nullcontext(own_learner(code, limits)), folder
-    )
+    return judge_files(STUDENT, files, key, open_local, folder)
 
 
 def folder_of(path: Path) -> Path:

@@ -15,9 +15,12 @@ import pytest
 from autograder.authoring.project import Project
 from autograder.authoring.scaffold import scaffold
 from autograder.base.errors import KitError
-from autograder.classroom import batch, outfolder, workers
-from autograder.classroom.grading import Request, grade_class
-from autograder.classroom.journal import open_journal
+from autograder.classroom import batch
+from autograder.classroom.batch import workers
+from autograder.classroom.folder import grade_class
+from autograder.classroom.records import outfolder
+from autograder.classroom.records.journal import open_journal
+from autograder.classroom.request import Request
 
 forked = pytest.mark.skipif(workers.START_METHOD != "fork", reason="Patches reach only a fork")
 CONFINED = sys.platform == "linux"

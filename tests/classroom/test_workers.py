@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from autograder.base.errors import KitError
-from autograder.classroom import workers
-from autograder.classroom.workers import Pool
+from autograder.classroom.batch import workers
+from autograder.classroom.batch.workers import Pool
 
 HERE = Path(__file__).parent
 
@@ -46,7 +46,7 @@ def test_a_refusal_stops_the_pool_and_its_busy_workers(pool_of):
 
 def test_busy_workers_do_not_outlive_a_killed_owner():
     code = (
-        "from pool_tasks import *; from autograder.classroom.workers import Pool\n"
+        "from pool_tasks import *; from autograder.classroom.batch.workers import Pool\n"
         "with Pool(open_worker, ['hang'] * 3, lost, 3) as pool: list(pool)"
     )
     with subprocess.Popen([sys.executable, "-c", code], cwd=HERE, stdout=subprocess.PIPE) as owner:

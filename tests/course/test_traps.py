@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from autograder.authoring.project import Project
+from autograder.base.errors import KitError
 from tests.course.courses import (
     ANSWER,
     NAME,
@@ -180,5 +181,13 @@ def test_a_copy_of_a_graded_course_needs_no_regrade(courses, tmp_path, capsys):
     (copy / "autograded" / "right" / NAME / NOTEBOOK).unlink()
     shutil.rmtree(copy / "feedback" / "wrong")
     grade(copy)
-    assert "Judged 1 submission." in capsys.readouterr().out
+    assert "Graded 1 in this run" in capsys.readouterr().out
     assert feedback(copy, "wrong") == feedback(courses[0], "wrong")
+
+
+def test_a_setting_that_nbgrader_refuses_is_named(courses, tmp_path):
+    copy = shutil.copytree(courses[0], tmp_path / "copy")
+    with (copy / "nbgrader_config.py").open("a") as config:
+        config.write("\nc.Autograde.create_student = 'perhaps'\n")
+    with pytest.raises(KitError, match=r"nbgrader_config\.py .*create_student"):
+        grade(copy)

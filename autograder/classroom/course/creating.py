@@ -12,13 +12,13 @@ from autograder.authoring.notebooks import dump_notebook
 from autograder.authoring.project import Project
 from autograder.authoring.settings import SETTINGS_FILE
 from autograder.base import content
+from autograder.base.content import files_under
 from autograder.base.errors import KitError
 from autograder.base.files import write_atomically
-from autograder.classroom.batch import engine_files
+from autograder.classroom.batch.grader import new_seed
 from autograder.classroom.course import folders
 from autograder.classroom.course.cells import source_notebook
 from autograder.classroom.course.folders import Assignment
-from autograder.classroom.grading import new_seed
 
 _CONFIG = Path(__file__).with_name("nbgrader_config.txt")
 _PRIVATE_FOLDERS = (
@@ -57,7 +57,7 @@ def _own_files(project: Project) -> Iterator[tuple[str, bytes]]:
     if (project.root / SETTINGS_FILE).is_file():
         yield SETTINGS_FILE, (project.root / SETTINGS_FILE).read_bytes()
     if private := [name for name in project.names() if project.home(name) != content.ROOT]:
-        for file, path in engine_files(project.root / "solutions"):
+        for file, path in files_under(project.root / "solutions"):
             yield f"solutions/{file}", path.read_bytes()
     for name in private:
         for file, data in project.handout_files(name).items():

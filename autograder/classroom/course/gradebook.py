@@ -17,12 +17,13 @@ from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 from sqlalchemy import insert, select, update
 from sqlalchemy.exc import DBAPIError
+from traitlets import TraitError
 
 from autograder.base.errors import KitError
 from autograder.base.results import SubmissionResult, tidy
 from autograder.classroom.course.cells import ANSWER, CHECK, WRITTEN
 from autograder.classroom.course.configuration import Configuration
-from autograder.classroom.course.folders import Assignment
+from autograder.classroom.course.folders import CONFIG, Assignment
 from autograder.classroom.course.marking import NO_WRITTEN_ANSWER
 from autograder.classroom.course.standing import Score, Standing
 
@@ -56,6 +57,8 @@ def open_book(settings: Configuration, name: str) -> Iterator["Book"]:
         with api.Gradebook(directory.db_url, directory.course_id) as gradebook:
             yield Book(gradebook, settings, name)
             gradebook.db.commit()
+    except TraitError as error:
+        raise KitError(f"{CONFIG} has a setting that nbgrader refuses: {error}") from error
     except DBAPIError as error:
         raise KitError(f"The gradebook cannot be used: {error.orig}. Nothing is lost.") from error
 
@@ -170,7 +173,8 @@ class Book:
         for student, id, cell, old in self._select(*columns, under=Comment):
             if record := records.get(student):
                 new = NO_RESPONSE if _is_untouched(record.result, self._names[cell]) else None
-                changes += [{"id": id, "auto_comment": new}] * (new != old)
+                if new != old:
+                    changes.append({"id": id, "auto_comment": new})
         self._write(update(Comment), changes)
 
     def apply_late_penalties(self) -> None:
@@ -190,7 +194,8 @@ class Book:
             if lateness[student]:
                 new = penalty_for(student, score, lateness[student])
                 new = None if new is None else min(max(new, 0), score)
-            changes += [{"id": id, "late_submission_penalty": new}] * (new != old)
+            if new != old:
+                changes.append({"id": id, "late_submission_penalty": new})
         self._write(update(notebook), changes)
 
     def standings(self) -> dict[str, Standing]:

@@ -13,7 +13,8 @@ from typing import Any
 
 from autograder.authoring.project import Project
 from autograder.base.results import SubmissionResult
-from autograder.classroom.batch import Grader, grade_batch
+from autograder.classroom.batch.grader import Grader
+from autograder.classroom.batch.grading import grade_batch
 from autograder.classroom.course.cells import read_release, require_points
 from autograder.classroom.course.folders import AUTOGRADED, SUBMITTED, Assignment, read_seed
 from autograder.classroom.course.marking import MarkingCopy
@@ -25,9 +26,8 @@ from autograder.classroom.course.submitted import (
     pass_on_receipts,
     receipt,
 )
-from autograder.classroom.grading import Progress
-from autograder.classroom.journal import Entry, Journal
-from autograder.classroom.stored import encode
+from autograder.classroom.records.journal import Entry, Journal
+from autograder.classroom.request import Progress, no_progress
 
 _RECORDED = "recorded"  # In the journal: for each student, the work that the gradebook is for.
 
@@ -74,22 +74,19 @@ class CourseGrader:
         journal: Journal,
         students: Sequence[str],
         jobs: int | None = None,
-        progress: Progress = lambda items, _: items,
+        progress: Progress = no_progress,
     ) -> None:
         handins = [handin_of(self.assignment, student) for student in students]
         # Their notebooks are about to change, so their earlier results cannot be reused.
         journal.enter(Entry(student, "") for student in students)
-        confinement = None
         with grade_batch(self.grader, handins, self._copy, jobs) as batch:
             # nbgrader takes seconds to load. The workers exist by now, so none inherits the thread.
             loading = Thread(target=_load_nbgrader, daemon=True)
             loading.start()
             for handin, graded in progress(batch, len(handins)):
-                if graded.confinement not in (None, confinement):
-                    confinement = graded.confinement
-                    journal.set(**{f"confinement {self.grader.confined}": confinement})
+                journal.note_confinement(graded.confinement)
                 entry = Entry(handin.student, "", graded.work, self._digest, lms=handin.lms)
-                journal.record(entry, encode(graded.extra))
+                journal.record(entry, graded.extra)
         loading.join()
 
     def record(self, journal: Journal, students: Sequence[str], command: Any = None) -> Recorded:

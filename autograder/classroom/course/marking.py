@@ -25,7 +25,7 @@ from autograder.classroom.course.cells import (
 from autograder.classroom.course.folders import RELEASE, Assignment
 from autograder.classroom.course.shown_work import Piece, pieces_of
 from autograder.classroom.intake.handin import Files, Handin
-from autograder.classroom.outfolder import write_if_changed
+from autograder.classroom.records.outfolder import write_if_changed
 from autograder.reports.fragments import function_html
 from autograder.reports.text import literal, safe
 from autograder.running.reading.written import MAX_LENGTH

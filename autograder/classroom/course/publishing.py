@@ -2,75 +2,41 @@
 
 import hashlib
 from dataclasses import replace
-from urllib.parse import quote
 
-from autograder.base.results import SubmissionResult, document, tidy
-from autograder.classroom.course.folders import AUTOGRADED, FEEDBACK, SUBMITTED, Assignment
+from autograder.base.results import tidy
+from autograder.classroom.course.folders import AUTOGRADED, SUBMITTED, Assignment
 from autograder.classroom.course.grading import CourseGrader, Recorded
 from autograder.classroom.course.submitted import pass_on_receipts, read_origin
-from autograder.classroom.intake.collecting import Intake
-from autograder.classroom.journal import Journal
-from autograder.classroom.outfolder import (
+from autograder.classroom.records.journal import Journal
+from autograder.classroom.records.outfolder import (
     GRADES,
-    INDEX,
-    OUTPUTS,
-    RESULTS,
-    UPLOAD,
-    OutFolder,
     digest_of,
     write_if_changed,
 )
-from autograder.classroom.publishing import (
-    Report,
-    moved_scores,
-    one_student_a_line,
-    score_or_status,
+from autograder.classroom.records.publishing import (
+    Edition,
+    who,
 )
+from autograder.classroom.records.sheets import as_text, to_csv
 from autograder.classroom.roster.layouts import Roster
 from autograder.classroom.roster.upload import Total, fill
-from autograder.classroom.sheets import as_text, to_csv
 from autograder.judging.key import Key
-from autograder.reports.pages import class_page, student_page
+from autograder.reports.pages import student_page
 
 
-def publish(
-    course: CourseGrader,
-    journal: Journal,
-    recorded: Recorded,
-    intake: Intake,
-    roster: Roster | None,
-    regraded: int,
-) -> Report:
-    assignment, grader, results = course.assignment, course.grader, recorded.results
-    key, folder = grader.key, OutFolder(assignment.reports, journal)
-    _write_pages(assignment, key, journal, recorded)
-    attention = [*intake.attention, *recorded.attention, *_for_markers(assignment, recorded)]
-    attention += folder.keep_edits((*OUTPUTS, UPLOAD) if roster else OUTPUTS)
-    upload = roster and fill(roster, _totals(assignment, recorded), recorded.max_score)
-    if upload:
-        attention += upload.attention
-        folder.publish(UPLOAD, upload.csv)
-    elif (folder.path / UPLOAD).exists():
-        attention.append(f"{UPLOAD} is from an earlier run. Give --roster to bring it up to date.")
-    pages = {result.student: assignment.page(result.student) for result in results}
-    links = {
-        student: quote(f"../../{FEEDBACK}/{student}/{key.name}/{page.name}")
-        for student, page in pages.items()
-    }
-    facts = {
-        "Assignment": key.name,
-        "Confined": "yes" if grader.confined else "no",
-        "Scores here": f"autograded only; the totals are in {GRADES}",
-    }
-    folder.publish(INDEX, class_page(key.title, results, links, attention, facts))
-    folder.publish(GRADES, "\ufeff" + _grades_csv(recorded))  # The mark is for Excel.
-    about = {"seed": grader.seed, "confinement": journal.setting(f"confinement {grader.confined}")}
-    whole = document(key.name, results, **about, ignored=sorted(set(intake.ignored)))
-    folder.publish(RESULTS, one_student_a_line(whole), mode=0o600)
-    moved = moved_scores(journal.setting("published") or {}, results)
-    journal.set(published={result.student: score_or_status(result) for result in results})
-    filled = upload.filled if upload else None
-    return Report(key.title, results, pages, attention, moved, intake.formats, regraded, filled)
+def edition(
+    course: CourseGrader, journal: Journal, recorded: Recorded, roster: Roster | None
+) -> Edition:
+    assignment, results = course.assignment, recorded.results
+    _write_pages(assignment, course.grader.key, journal, recorded)
+    return Edition(
+        results,
+        {result.student: assignment.page(result.student) for result in results},
+        _grades_csv(recorded),
+        fill(roster, _totals(assignment, recorded), recorded.max_score) if roster else None,
+        [*recorded.attention, *_for_markers(assignment, recorded)],
+        facts={"Scores here": f"autograded only; the totals are in {GRADES}"},
+    )
 
 
 def _write_pages(assignment: Assignment, key: Key, journal: Journal, recorded: Recorded) -> None:
@@ -99,16 +65,12 @@ def _for_markers(assignment: Assignment, recorded: Recorded) -> list[str]:
             "Late in the LMS, which is left to apply its own penalty": late,
         }
         for reason in filter(reasons.get, reasons):
-            groups.setdefault(reason, []).append(_who(result))
+            groups.setdefault(reason, []).append(who(result))
     if gone := recorded.standings.keys() - set(assignment.students()):
         groups[f"In the gradebook, but left out here as no longer in {SUBMITTED}/"] = sorted(gone)
     if strays := assignment.strays():
         groups[f"Not graded, as not in {SUBMITTED}/STUDENT/ASSIGNMENT/"] = strays
-    return [f"{reason}, {len(who):,}: {', '.join(who)}." for reason, who in groups.items()]
-
-
-def _who(result: SubmissionResult) -> str:
-    return f"{result.name} ({result.student})" if result.name else result.student
+    return [f"{reason}, {len(names):,}: {', '.join(names)}." for reason, names in groups.items()]
 
 
 def _totals(assignment: Assignment, recorded: Recorded) -> list[Total]:

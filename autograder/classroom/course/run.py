@@ -4,15 +4,16 @@ from autograder.base.errors import KitError
 from autograder.classroom.course.filing import file_handins
 from autograder.classroom.course.folders import SUBMITTED, Assignment, require_nbgrader
 from autograder.classroom.course.grading import CourseGrader
-from autograder.classroom.course.publishing import publish
-from autograder.classroom.grading import Progress, Request
+from autograder.classroom.course.publishing import edition
 from autograder.classroom.intake.collecting import Intake, take_in
-from autograder.classroom.journal import open_journal
-from autograder.classroom.publishing import Report
+from autograder.classroom.records.journal import open_journal
+from autograder.classroom.records.outfolder import OutFolder
+from autograder.classroom.records.publishing import Report, publish
+from autograder.classroom.request import Progress, Request, no_progress
 from autograder.classroom.roster.layouts import read_roster
 
 
-def grade_course(request: Request, progress: Progress = lambda items, _: items) -> Report:
+def grade_course(request: Request, progress: Progress = no_progress) -> Report:
     """The course is `request.project`. It has its own seed, and its own place for results."""
     require_nbgrader()
     assignment = Assignment(request.project.resolve(), request.assignment)
@@ -30,7 +31,10 @@ def grade_course(request: Request, progress: Progress = lambda items, _: items) 
         due = course.due(journal, students)
         course.judge(journal, due, request.jobs, progress)
         recorded = course.record(journal, students)
-        return publish(course, journal, recorded, intake, roster, len(due))
+        folder = OutFolder(assignment.reports, journal)
+        return publish(
+            edition(course, journal, recorded, roster), folder, course.grader, intake, len(due)
+        )
 
 
 def _take_in(request: Request, assignment: Assignment) -> Intake:

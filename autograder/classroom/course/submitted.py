@@ -8,7 +8,7 @@ from pathlib import Path
 from autograder.base.errors import UnreadableError
 from autograder.classroom.course.folders import SUBMITTED, Assignment
 from autograder.classroom.intake.handin import Files, Handin, Part
-from autograder.classroom.outfolder import write_if_changed
+from autograder.classroom.records.outfolder import write_if_changed
 
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # From nbgrader's exchange.
 _LONGEST_RECEIPT = 1000

@@ -13,12 +13,12 @@ from pathlib import Path
 from autograder.authoring.project import Project
 from autograder.authoring.settings import SETTINGS_FILE
 from autograder.base import content
+from autograder.base.content import files_under
 from autograder.base.errors import KitError
 from autograder.base.files import write_atomically
-from autograder.classroom.batch import engine_files
+from autograder.classroom.batch.grader import new_seed
 from autograder.classroom.gradescope.run import PRIVATE, SETTINGS
 from autograder.classroom.gradescope.verdict import not_graded
-from autograder.classroom.grading import new_seed
 from autograder.judging.key import Key
 
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -98,4 +98,4 @@ def _own_files(project: Project) -> dict[str, bytes]:
 
 
 def _tree(prefix: str, folder: Path) -> dict[str, bytes]:
-    return {f"{prefix}/{name}": path.read_bytes() for name, path in engine_files(folder)}
+    return {f"{prefix}/{name}": path.read_bytes() for name, path in files_under(folder)}

@@ -11,7 +11,7 @@ from autograder.classroom.intake import lms
 from autograder.classroom.intake.downloads import handins_of, list_download
 from autograder.classroom.intake.handin import Handin, Part
 from autograder.classroom.intake.listing import Listing
-from autograder.classroom.journal import holds_results
+from autograder.classroom.records.journal import holds_results
 from autograder.running.reading.files import is_litter
 
 

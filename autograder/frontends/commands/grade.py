@@ -47,8 +47,9 @@ def command(
     only what has changed. With --course, PATHS are filed under its submitted/, and all of that is
     graded.
     """
-    from autograder.classroom.grading import Request, grade_class
-    from autograder.classroom.showing import show_report
+    from autograder.classroom.folder import grade_class
+    from autograder.classroom.request import Request
+    from autograder.frontends.class_output import show_course_report, show_report
     from autograder.reports.terminal import progress
 
     if column and not roster:
@@ -56,7 +57,6 @@ def command(
     name = full_name(name, (Project(course) if course else project).names())
     if course:
         from autograder.classroom.course.run import grade_course
-        from autograder.classroom.course.showing import show_course_report
 
         if out or seed is not None or prune or project.root != Path.cwd().resolve():
             raise click.UsageError("--course takes no --out, --seed, --prune or --project.")

@@ -14,7 +14,7 @@ from autograder.base.text import counted
 from autograder.classroom.course.configuration import require_usual_layout
 from autograder.classroom.course.folders import CONFIG, SUBMITTED, Assignment
 from autograder.classroom.course.grading import CourseGrader
-from autograder.classroom.journal import open_journal
+from autograder.classroom.records.journal import open_journal
 from autograder.reports.text import one_line, points
 
 

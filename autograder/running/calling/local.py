@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from autograder.base.calls import Call, Definition, Limits, Outcome, StandIns
@@ -38,11 +38,24 @@ class LocalLearner:
                 outcome = stopped.outcome(call)
                 if outcome is None:
                     outcome = runner.call(call)
+                    if _is_quitting(runner.error):
+                        raise KeyboardInterrupt
                     stopped.note(call, outcome)
                     if runner.error is not None and not call.secret:
                         self.errors.setdefault(call.function, runner.error)
                 outcomes.append(outcome)
         return outcomes
+
+
+def open_local(code: Code, limits: Limits) -> AbstractContextManager[LocalLearner]:
+    """As `Sandbox.learner`, for code that is one's own."""
+    return nullcontext(LocalLearner(code, limits))
+
+
+def _is_quitting(error: BaseException | None) -> bool:
+    """Leaving a debugger ends a check, as Ctrl-C does. Else the next case would stop in it too."""
+    name = f"{type(error).__module__}.{type(error).__name__}"
+    return isinstance(error, KeyboardInterrupt) or name in ("bdb.BdbQuit", "_pytest.outcomes.Exit")
 
 
 @contextmanager

@@ -74,8 +74,6 @@ class Runner:
                 self.error = error
         failure = None
         if self.error is not None:
-            if isinstance(self.error, KeyboardInterrupt) and not self._confined:
-                raise self.error
             if isinstance(self.error, Stop):
                 sys.settrace(tracer)
             self._leave_function()

@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 
 from autograder.base.text import counted
+from autograder.classroom.course import folders
 from autograder.classroom.demo.run import CLASS
-from autograder.classroom.outfolder import FEEDBACK, GRADES, INDEX, RESULTS, UPLOAD
-from autograder.classroom.publishing import Report
+from autograder.classroom.records.outfolder import FEEDBACK, GRADES, INDEX, RESULTS, UPLOAD
+from autograder.classroom.records.publishing import Report
 from autograder.reports.terminal import show_class, show_function
 from autograder.reports.text import one_line
 
@@ -15,16 +16,14 @@ _LONGEST_LINE = 400
 
 
 def show_report(report: Report, out: Path) -> None:
-    show_class(report.title, report.results, [shortened(line) for line in report.attention])
-    if report.moved:
-        click.secho("\nScores that moved", bold=True)
-        click.echo("\n".join(f"  {one_line(line)}" for line in report.moved))
-    click.echo()
-    if report.formats:
-        click.echo(f"Read as a download from {' and '.join(report.formats)}.")
-    if unchanged := len(report.results) - report.regraded:
-        click.echo(f"Graded {report.regraded:,} in this run, and kept {unchanged:,} as they were.")
-    _show_files(report, out)
+    _show_run(report.title, report)
+    _show_files(report, out, out / FEEDBACK)
+
+
+def show_course_report(report: Report, course: Path, name: str) -> None:
+    _show_run(f"{report.title}, autograded", report)
+    click.echo("The gradebook is up to date.")
+    _show_files(report, course / folders.REPORTS / name, course / folders.FEEDBACK)
 
 
 def show_demo(report: Report, out: Path) -> None:
@@ -36,13 +35,25 @@ def show_demo(report: Report, out: Path) -> None:
         click.secho(f"\nWhat {one_line(result.student)} is told", bold=True)
         show_function(function)
     click.echo()
-    _show_files(report, out)
+    _show_files(report, out, out / FEEDBACK)
 
 
-def _show_files(report: Report, out: Path) -> None:
+def _show_run(title: str, report: Report) -> None:
+    show_class(title, report.results, [_shortened(line) for line in report.attention])
+    if report.moved:
+        click.secho("\nScores that moved", bold=True)
+        click.echo("\n".join(f"  {one_line(line)}" for line in report.moved))
+    click.echo()
+    if report.formats:
+        click.echo(f"Read as a download from {' and '.join(report.formats)}.")
+    if unchanged := len(report.results) - report.regraded:
+        click.echo(f"Graded {report.regraded:,} in this run, and kept {unchanged:,} as they were.")
+
+
+def _show_files(report: Report, out: Path, pages: Path) -> None:
     files = {
         "Class report": out / INDEX,
-        "Students' pages": out / FEEDBACK,
+        "Students' pages": pages,
         "Grades": f"{out / GRADES} and {RESULTS}",
     }
     if report.uploaded is not None:
@@ -51,7 +62,7 @@ def _show_files(report: Report, out: Path) -> None:
         click.echo(f"{label + ':':<17}{one_line(str(where))}")
 
 
-def shortened(line: str) -> str:
+def _shortened(line: str) -> str:
     if len(line) <= _LONGEST_LINE:
         return line
     return f"{line[:_LONGEST_LINE]}... (the rest is in the class report)"

@@ -7,11 +7,14 @@ from pathlib import Path
 from autograder.base.errors import KitError
 from autograder.base.files import write_atomically
 from autograder.classroom.filenames import Namer
-from autograder.classroom.journal import Entry, Journal
+from autograder.classroom.records.journal import Entry, Journal
 
 RESULTS, GRADES, INDEX, UPLOAD = "results.json", "grades.csv", "index.html", "upload.csv"
-OUTPUTS = (RESULTS, GRADES, INDEX)  # Of every run.
 FEEDBACK = "feedback"
+
+
+def outputs(with_roster: bool) -> tuple[str, ...]:
+    return (RESULTS, GRADES, INDEX, UPLOAD) if with_roster else (RESULTS, GRADES, INDEX)
 
 
 def digest_of(path: Path) -> str | None:
@@ -44,19 +47,19 @@ def refuse_foreign(folder: Path, names: Iterable[str], journal: Journal | None) 
 class OutFolder:
     def __init__(self, path: Path, journal: Journal) -> None:
         self.path = path
-        self._journal = journal
+        self.journal = journal
 
     def page(self, entry: Entry) -> Path:
         return self.path / FEEDBACK / entry.page
 
     def reserve_pages(self, students: Iterable[str]) -> dict[str, Entry]:
         """Every entry, with new ones for new students. A student's page keeps its name for good."""
-        entries = self._journal.entries()
+        entries = self.journal.entries()
         if new := [student for student in students if student not in entries]:
             present = [path.name for path in (self.path / FEEDBACK).glob("*")]
             namer = Namer([*present, *(entry.page for entry in entries.values())])
             entries |= {student: Entry(student, namer.claim(student, ".html")) for student in new}
-            self._journal.enter(entries[student] for student in new)
+            self.journal.enter(entries[student] for student in new)
         return entries
 
     def keep_edits(self, names: Iterable[str]) -> list[str]:
@@ -64,7 +67,7 @@ class OutFolder:
         notes = []
         for name in names:
             path = self.path / name
-            if digest_of(path) not in (None, *self._journal.versions(name)):
+            if digest_of(path) not in (None, *self.journal.versions(name)):
                 namer = Namer(other.name for other in self.path.iterdir())
                 kept = namer.claim(f"{path.stem}-edited", path.suffix)
                 path.rename(self.path / kept)
@@ -73,5 +76,5 @@ class OutFolder:
 
     def publish(self, name: str, text: str, mode: int = 0o666) -> None:
         # Recorded first, so that after a kill at any point the file is known to be ours.
-        self._journal.add_version(name, _digest(text))
+        self.journal.add_version(name, _digest(text))
         write_if_changed(self.path / name, text, mode)

@@ -1,67 +1,23 @@
 """Grading many students at once."""
 
-import hashlib
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from pathlib import Path
+from functools import partial
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-
-from autograder.authoring.project import Project
-from autograder.base.content import ENGINE
 from autograder.base.errors import KitError, UnreadableError
 from autograder.base.results import SubmissionResult, SubmissionStatus
+from autograder.classroom.batch.grader import Grader
+from autograder.classroom.batch.workers import Pool
 from autograder.classroom.intake.handin import Files, Handin
-from autograder.classroom.workers import Pool
-from autograder.judging.key import Key
 from autograder.judging.submission import judge_files
 from autograder.running.sandbox.host import Sandbox
 
 Extra = TypeVar("Extra")
 # Runs in the worker, so it must be picklable. For work that could not be loaded, it gets no files.
 Step = Callable[[Handin, Files, SubmissionResult], Extra]
-
-
-@dataclass(frozen=True)
-class Grader:
-    """All that decides a result, apart from the student's work."""
-
-    project: Path
-    assignment: str
-    seed: int
-    confined: bool = True
-    private: tuple[Path, ...] = ()  # What students' code must not be able to read.
-
-    @cached_property
-    def _project(self) -> Project:
-        return Project(self.project)
-
-    @cached_property
-    def key(self) -> Key:
-        """A forked worker inherits this. A spawned one makes it again."""
-        return self._project.hidden_key(self.assignment, self.seed)
-
-    @cached_property
-    def given(self) -> Files:
-        return self._project.source(self.assignment).data
-
-    @cached_property
-    def digest(self) -> str:
-        """Changes with the checks, seed, data, engine, libraries and confinement."""
-        facts = (self.key.fingerprint, self.confined, sys.version_info[:2], np.__version__)
-        digest = hashlib.sha256(repr((*facts, self.given)).encode())
-        for name, path in engine_files(ENGINE):
-            digest.update(f"\0{name}\0".encode() + path.read_bytes())
-        return digest.hexdigest()
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {
-            name: value for name, value in vars(self).items() if name not in ("key", "_project")
-        }
+_NOT_THEIR_FAULT = "This is not a mark. The next run will try again."
 
 
 @dataclass(frozen=True)
@@ -70,16 +26,6 @@ class Graded(Generic[Extra]):
     extra: Extra  # What the step returned.
     work: str = ""  # `Handin.digest` of what was graded. Empty where it should be tried again.
     confinement: dict[str, Any] | None = None  # None where the worker died.
-
-
-def engine_files(folder: Path) -> list[tuple[str, Path]]:
-    """The files under a folder of code, by relative name, without caches."""
-    named = ((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*"))
-    return sorted(
-        (name, path)
-        for name, path in named
-        if "__pycache__" not in name and "/." not in f"/{name}" and path.is_file()
-    )
 
 
 def grade_batch(
@@ -123,9 +69,6 @@ def _grade(grader: Grader, step: Step[Extra], sandbox: Sandbox, handin: Handin) 
         result, work = _not_graded(grader, handin, "grader_error", message), ""
         extra = step(handin, files, result)
     return Graded(result, extra, work, sandbox.confinement)
-
-
-_NOT_THEIR_FAULT = "This is not a mark. The next run will try again."
 
 
 def _lost(grader: Grader, step: Step[Extra], handin: Handin, status: int | None) -> Graded[Extra]:

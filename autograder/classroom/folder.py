@@ -1,54 +1,33 @@
 """Grading a class into a results folder, redoing only what has changed."""
 
-import secrets
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from autograder.authoring.project import Project
 from autograder.base.errors import KitError, UnreadableError
 from autograder.base.results import SubmissionResult
-from autograder.classroom.batch import Grader, grade_batch
+from autograder.classroom.batch.grader import Grader, new_seed
+from autograder.classroom.batch.grading import grade_batch
 from autograder.classroom.filenames import legible
 from autograder.classroom.intake.collecting import Intake, take_in
 from autograder.classroom.intake.handin import Files, Handin
-from autograder.classroom.journal import Entry, Journal, holds_results, open_journal
-from autograder.classroom.outfolder import (
-    OUTPUTS,
-    UPLOAD,
+from autograder.classroom.records.journal import Entry, Journal, holds_results, open_journal
+from autograder.classroom.records.outfolder import (
     OutFolder,
+    outputs,
     refuse_foreign,
     write_if_changed,
 )
-from autograder.classroom.publishing import Report, publish
-from autograder.classroom.roster.layouts import read_roster
-from autograder.classroom.stored import encode
+from autograder.classroom.records.publishing import Edition, Report, publish
+from autograder.classroom.records.sheets import grades_csv
+from autograder.classroom.request import Progress, Request, no_progress
+from autograder.classroom.roster.layouts import Roster, read_roster
+from autograder.classroom.roster.upload import Total, fill
 from autograder.reports.pages import student_page
 
-Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 
-
-@dataclass(frozen=True)
-class Request:
-    assignment: str
-    paths: Sequence[Path]
-    out: Path
-    project: Path
-    seed: int | None = None  # None keeps the folder's seed, or draws one.
-    jobs: int | None = None
-    confined: bool = True
-    roster: Path | None = None
-    column: str | None = None
-    prune: bool = False
-
-
-def new_seed() -> int:
-    return secrets.randbits(53)  # As many bits as every reader of JSON keeps.
-
-
-def grade_class(request: Request, progress: Progress = lambda items, _: items) -> Report:
+def grade_class(request: Request, progress: Progress = no_progress) -> Report:
     # Whatever can be wrong with the call is found before anything is written.
     out = request.out.resolve()
     title = Project(request.project).source(request.assignment).title
@@ -58,23 +37,21 @@ def grade_class(request: Request, progress: Progress = lambda items, _: items) -
     if out.exists() and not out.is_dir():
         raise KitError(f"--out must be a folder, and {request.out} is a file.")
     intake = take_in(request.paths, skip=[out, *filter(None, [request.roster])])
-    outputs = (*OUTPUTS, UPLOAD) if request.roster else OUTPUTS
+    written = outputs(with_roster=bool(roster))
     if not holds_results(out):
-        refuse_foreign(out, outputs, None)
+        refuse_foreign(out, written, None)
 
     with open_journal(out) as journal:
-        refuse_foreign(out, outputs, journal)
+        refuse_foreign(out, written, journal)
         grader = _grader(request, out, journal)
         folder = OutFolder(out, journal)
         entries = folder.reserve_pages(handin.student for handin in intake.handins)
         due = [h for h in intake.handins if not _is_current(h, entries[h.student], grader)]
-        attention = [*intake.attention, *_replaced(due, entries)]
-        _grade(due, grader, folder, journal, request.jobs, progress)
-        attention += _absent(intake, grader, folder, journal, request.prune)
-        attention += folder.keep_edits(outputs)
-        return publish(
-            folder, journal, grader, replace(intake, attention=attention), roster, len(due)
-        )
+        attention = _replaced(due, entries)
+        _grade(due, grader, folder, request.jobs, progress)
+        attention += _absent(intake, folder, request.prune)
+        edition = _edition(folder, grader, roster, attention)
+        return publish(edition, folder, grader, intake, len(due))
 
 
 def _grader(request: Request, out: Path, journal: Journal) -> Grader:
@@ -119,22 +96,19 @@ def _grade(
     due: list[Handin],
     grader: Grader,
     folder: OutFolder,
-    journal: Journal,
     jobs: int | None,
     progress: Progress,
 ) -> None:
     if not due:
         return
+    journal = folder.journal
     entries = journal.entries()
     # Their pages are about to change, so from here on their earlier results cannot be reused.
     journal.enter(replace(entries[handin.student], work="") for handin in due)
     pages = {handin.student: folder.page(entries[handin.student]) for handin in due}
-    confinement = None
     with grade_batch(grader, due, partial(_write_page, grader.key.title, pages), jobs) as batch:
         for handin, graded in progress(batch, len(due)):
-            if graded.confinement not in (None, confinement):
-                confinement = graded.confinement
-                journal.set(**{f"confinement {grader.confined}": confinement})
+            journal.note_confinement(graded.confinement)
             entry = replace(
                 entries[handin.student],
                 work=graded.work,
@@ -142,7 +116,7 @@ def _grade(
                 origin=_origin(handin),
                 lms=handin.lms,
             )
-            journal.record(entry, encode(graded.result))
+            journal.record(entry, graded.result)
 
 
 def _write_page(
@@ -151,10 +125,9 @@ def _write_page(
     write_if_changed(pages[handin.student], student_page(title, result))
 
 
-def _absent(
-    intake: Intake, grader: Grader, folder: OutFolder, journal: Journal, prune: bool
-) -> list[str]:
+def _absent(intake: Intake, folder: OutFolder, prune: bool) -> list[str]:
     """Accounts for the students of earlier runs whom this one does not name."""
+    journal = folder.journal
     named = {handin.student for handin in intake.handins}
     absent = [entry for student, entry in sorted(journal.entries().items()) if student not in named]
     for entry in absent:
@@ -162,11 +135,37 @@ def _absent(
             folder.page(entry).unlink(missing_ok=True)
             journal.forget(entry.student)
 
-    def listed(text: str, students: list[str]) -> list[str]:
-        return [f"{text}: {', '.join(students)}."] if students else []
-
-    graded = [entry.student for entry in absent if entry.grader]
+    graded = ", ".join(entry.student for entry in absent if entry.grader)
+    if not graded:
+        return []
     if prune:
-        return listed("The earlier results of these students were dropped", graded)
-    kept = "Kept from an earlier run, though not among these paths (--prune drops them)"
-    return listed(kept, graded)
+        return [f"The earlier results of these students were dropped: {graded}."]
+    return [
+        f"Kept from an earlier run, though not among these paths (--prune drops them): {graded}."
+    ]
+
+
+def _edition(
+    folder: OutFolder, grader: Grader, roster: Roster | None, attention: list[str]
+) -> Edition:
+    key, entries, results = grader.key, folder.journal.entries(), folder.journal.results()
+    pages = {student: folder.page(entry) for student, entry in entries.items()}
+    for result in results:
+        if not pages[result.student].exists():
+            write_if_changed(pages[result.student], student_page(key.title, result))
+    if outdated := [r.student for r in results if entries[r.student].grader != grader.digest]:
+        how = "Graded with another seed, checks, engine or confinement, and not regraded"
+        attention = [*attention, f"{how}: {', '.join(outdated)}."]
+    upload = None
+    if roster:
+        totals = [_total(result, entries[result.student], grader) for result in results]
+        upload = fill(roster, totals, key.max_score)
+    grades = grades_csv(key.names, results)
+    return Edition(results, pages, grades, upload, attention, about={"outdated": outdated})
+
+
+def _total(result: SubmissionResult, entry: Entry, grader: Grader) -> Total:
+    flag = "" if entry.grader == grader.digest else "it is from an earlier, different run"
+    if result.score is None:
+        flag = f"the work is not graded ({result.status})"
+    return Total(result.student, result.score, result.name, entry.lms, flag)

@@ -8,13 +8,13 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from autograder.base.errors import KitError
 from autograder.base.results import SubmissionResult
-from autograder.classroom.stored import decode
+from autograder.classroom.records.stored import decode, encode
 
 FOLDER = ".autograder"
 _SETUP = """
@@ -81,19 +81,29 @@ class Journal:
             rows = [(name, json.dumps(value)) for name, value in settings.items()]
             self._database.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
 
+    def confinement(self, confined: bool) -> dict[str, Any] | None:
+        """What the sandbox last reported, in a run that was confined or in one that was not."""
+        facts: dict[str, Any] | None = self.setting(f"confinement {confined}")
+        return facts
+
+    def note_confinement(self, facts: dict[str, Any] | None) -> None:
+        if facts and facts != self.confinement(facts["confined"]):
+            self.set(**{f"confinement {facts['confined']}": facts})
+
     def entries(self) -> dict[str, Entry]:
         return {row[0]: Entry(*row) for row in self._database.execute("SELECT * FROM entries")}
 
     def enter(self, entries: Iterable[Entry]) -> None:
         with self._database:
             self._database.executemany(
-                "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", map(astuple, entries)
+                "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)",
+                ([*vars(entry).values()] for entry in entries),
             )
 
-    def record(self, entry: Entry, encoded_result: str) -> None:
-        """Both in one transaction. `stored.encode` makes the second."""
+    def record(self, entry: Entry, result: SubmissionResult) -> None:
+        """Both in one transaction."""
         self._database.execute(
-            "REPLACE INTO results VALUES (?, ?)", [entry.student, encoded_result]
+            "REPLACE INTO results VALUES (?, ?)", [entry.student, encode(result)]
         )
         self.enter([entry])
 

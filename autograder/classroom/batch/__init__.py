@@ -1,0 +1,1 @@
+"""Judging many students at once, in worker processes."""

@@ -1,0 +1,1 @@
+"""What a run keeps and publishes, alike for a results folder and for a course."""
