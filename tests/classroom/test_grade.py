@@ -15,8 +15,7 @@ import pytest
 from autograder.authoring.project import Project
 from autograder.authoring.scaffold import scaffold
 from autograder.base.errors import KitError
-from autograder.classroom import batch
-from autograder.classroom.batch import workers
+from autograder.classroom.batch import grader, grading, workers
 from autograder.classroom.folder import grade_class
 from autograder.classroom.records import outfolder
 from autograder.classroom.records.journal import open_journal
@@ -96,7 +95,7 @@ def test_a_new_seed_setting_engine_or_confinement_regrades(grade, tmp_path, writ
     assert grade(seed=2).regraded == 3
     write(".", {"autograder.toml": "[01_diabetes]\npoints.predict = 50\n"})
     assert grade().moved[0].startswith("ann: 100 -> 1")
-    monkeypatch.setattr(batch, "ENGINE", write("engine", {"judge.py": "changed"}))
+    monkeypatch.setattr(grader, "ENGINE", write("engine", {"judge.py": "changed"}))
     assert grade().regraded == 3
     assert grade(confined=False).regraded == 3 * CONFINED
 
@@ -148,10 +147,10 @@ def test_a_folder_holds_one_assignment_and_one_run_at_a_time(grade, folder):
 @forked
 @pytest.mark.parametrize("fault", [lambda: os._exit(9), lambda: 1 / 0])
 def test_a_fault_of_ours_costs_one_student_until_the_next_run(grade, monkeypatch, fault):
-    judge = batch.judge_files
+    judge = grading.judge_files
     with monkeypatch.context() as patch:
         patch.setattr(
-            batch, "judge_files", lambda s, *a, **k: fault() if s == "ann" else judge(s, *a, **k)
+            grading, "judge_files", lambda s, *a, **k: fault() if s == "ann" else judge(s, *a, **k)
         )
         statuses = [result.status for result in grade().results]
     assert statuses == ["grader_error", "graded", "unreadable"]

@@ -21,6 +21,7 @@ from autograder.running.parsing.statements import Statement, remembered
 from autograder.running.parsing.uses import Use
 from autograder.running.places import LONGEST_LINE_SHOWN
 
+_STDLIB = sysconfig.get_path("stdlib")
 _RECENT_CELLS = 300
 _LARGEST_CONTAINER = 50
 
@@ -37,11 +38,14 @@ class Source:
     def of(function: FunctionType) -> "Source | None":
         """None for a function that was typed at a prompt or made by `exec`."""
         code = function.__code__
+        # Not inspect.getsourcelines, which searches every loaded module for a cell's file.
+        first = code.co_firstlineno
+        linecache.checkcache(code.co_filename)
+        lines = linecache.getlines(code.co_filename, function.__globals__)
         try:
-            lines, first = inspect.getsourcelines(code)
-        except (OSError, SyntaxError, TokenError):
+            text = "".join(inspect.getblock(lines[first - 1 :]))
+        except (SyntaxError, TokenError):
             return None
-        text = "".join(lines)
         statements = remembered(text).statements
         if not (statements and statements[0].scope.functions):
             return None
@@ -213,6 +217,6 @@ def _is_own_file(file: str | None) -> bool:
 
 def _is_installed(file: str) -> bool:
     path = Path(file)
-    roots = (ENGINE, sysconfig.get_path("stdlib"))
+    roots = (ENGINE, _STDLIB)
     in_package = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     return in_package or file.startswith("<frozen") or any(path.is_relative_to(r) for r in roots)
