@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from autograder.authoring.project import Project
-from benchmarks.speed import classes, fitting, learners, table
+from benchmarks.speed import classes, fitting, gradescope, learners, table
 from benchmarks.speed.baseline import Baseline
 from benchmarks.speed.measuring import BIN
 
@@ -38,6 +38,7 @@ def main(parts: tuple[str, ...], students: int, sample: int) -> None:
                     classes.folders(project, here, students)
                 case "routes":
                     classes.other_routes(project, here, students // 5)
+                    gradescope.submissions(project, here)
                 case "fit":
                     fitting.fit(here, 1000 * students)
 

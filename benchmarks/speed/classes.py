@@ -16,11 +16,11 @@ from benchmarks.speed.table import ratio, row
 def courses(project: Project, folder: Path, baseline: Baseline, students: int) -> None:
     measure(["autograder", "course", "blank"], cwd=folder)
 
-    def course_of(count: int, label: str) -> Path:
+    def course_of(count: int, label: str, eccentric: bool = False) -> Path:
         course = Path(shutil.copytree(folder / "blank", folder / label))
         released = course / "release" / NAME / "diabetes.ipynb"
         pattern = f"{course}/submitted/{{student}}/{NAME}/diabetes.ipynb"
-        hand_in(project, NAME, count, released, pattern)
+        hand_in(project, NAME, count, released, pattern, eccentric)
         return course
 
     grade: list[object] = ["autograder", "grade", NAME, "--course", "."]
@@ -31,9 +31,12 @@ def courses(project: Project, folder: Path, baseline: Baseline, students: int) -
     ours = measure(grade, cwd=course)
     both = f"{ratio(plain, ours)}; {ratio(split, ours)} the split run"
     row(f"`grade --course`, {students:,}", ours, both, "50x")
+    _require_half_right(course / "reports" / NAME, students)
     _change_one(next(course.glob("submitted/*/*/*.ipynb")))
     again = measure(grade, cwd=course)
     row("The same again, with one changed", again, f"{ratio(again, ours)} the time", "0.1x")
+    ours = measure(grade, cwd=course_of(students, "eccentric", eccentric=True))
+    row(f"`grade --course`, {students:,} eccentric students", ours, ratio(plain, ours))
     ours = measure(grade, cwd=course_of(30, "small"))
     row("`grade --course`, 30", ours, ratio(baseline.with_feedback(30), ours), "8x")
     count = students // 10
@@ -78,12 +81,16 @@ def _folder_of(project: Project, name: str, students: int, parent: Path) -> Path
 def _grade(name: str, path: Path, students: int, *more: object) -> Cost:
     out = path.with_name(f"{path.name}-results")
     cost = measure(["autograder", "grade", name, path, "--out", out, *more], cwd=path.parent)
+    _require_half_right(out, students)
+    return cost
+
+
+def _require_half_right(out: Path, students: int) -> None:
+    """A fast run proves nothing unless it graded everyone, and told right from wrong."""
     results = json.loads((out / "results.json").read_bytes())["submissions"]
-    # A fast run proves nothing unless it graded everyone, and told right from wrong.
     full = sum(result["score"] == result["max_score"] for result in results)
     if len(results) != students or abs(full - students / 2) > 1:
         raise RuntimeError(f"{len(results)} of {students} were graded, and {full} are right.")
-    return cost
 
 
 def _change_one(notebook: Path) -> None:

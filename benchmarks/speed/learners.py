@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.authoring.project import Project
 from autograder.authoring.variants import substitute
 from benchmarks.speed.baseline import NAME, Baseline
-from benchmarks.speed.measuring import BIN, Cost, measure, typical
+from benchmarks.speed.measuring import BIN, Cost, measure, median, typical
 from benchmarks.speed.students import answers
 from benchmarks.speed.table import ratio, row
 
@@ -17,7 +17,7 @@ ROUNDS = 7
 IN_A_SESSION = """
 import contextlib, io, json, linecache, sys, time
 import numpy as np, autograder
-ASSIGNMENT, seconds = sys.argv[1], []
+seconds = []
 for at, student in enumerate(json.load(sys.stdin)):
     for name, code in student.items():
         file = f"<cell {at} {name}>"
@@ -79,7 +79,7 @@ def _median_over(scripts: list[str], work: Path, command: list[str]) -> Cost:
     for script in scripts:
         (work / "diabetes.py").write_text(script, encoding="utf-8")
         costs.append(typical([*command], work, 1))
-    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
+    return median(costs)
 
 
 def _spread(what: str, seconds: list[float], target: str) -> None:
@@ -90,7 +90,7 @@ def _spread(what: str, seconds: list[float], target: str) -> None:
 
 def _in_a_session(project: Project, work: Path) -> list[float]:
     students = json.dumps(list(answers(project, NAME, 40)))
-    command = [str(BIN / "python"), "-c", IN_A_SESSION, NAME]
+    command = [str(BIN / "python"), "-c", IN_A_SESSION]
     output = subprocess.run(
         command, input=students, cwd=work, capture_output=True, text=True, check=True
     )

@@ -1,6 +1,5 @@
 """Time and memory of a command and everything that it starts."""
 
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -57,11 +56,13 @@ def measure(*commands: list[object], cwd: Path, succeeds: bool = True, every: fl
 
 def typical(command: list[object], cwd: Path, rounds: int) -> Cost:
     """The median run of a short command, which may report wrong work."""
-    costs = [measure(command, cwd=cwd, succeeds=False) for _ in range(rounds)]
-    median = statistics.median_low(cost.seconds for cost in costs)
+    cost = median([measure(command, cwd=cwd, succeeds=False) for _ in range(rounds)])
     # Sampling often would slow a timed run, so memory gets a run of its own.
-    peak = measure(command, cwd=cwd, succeeds=False, every=0).megabytes
-    return replace(next(cost for cost in costs if cost.seconds == median), megabytes=peak)
+    return replace(cost, megabytes=measure(command, cwd=cwd, succeeds=False, every=0).megabytes)
+
+
+def median(costs: list[Cost]) -> Cost:
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
 
 
 def _busy() -> float:

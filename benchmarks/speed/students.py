@@ -17,8 +17,13 @@ ANSWERS = Path(__file__).parents[1] / "answers"
 WRITTEN = "**Your answer**\n\nDescent had not converged, as the closed form shows."
 
 
-def answers(project: Project, name: str, count: int) -> Iterator[dict[str, str]]:
-    """Each student's code by function: the solution, with one function from the pools."""
+def answers(
+    project: Project, name: str, count: int, eccentric: bool = False
+) -> Iterator[dict[str, str]]:
+    """Each student's code by function: the solution, with one function from the pools.
+
+    An `eccentric` student takes the other functions from the pool of right answers too.
+    """
     source = project.source(name)
     script = source.solved_script()
     solved = {
@@ -34,7 +39,10 @@ def answers(project: Project, name: str, count: int) -> Iterator[dict[str, str]]
             pools[answer["right"]].append((answer["function"], answer["code"]))
     choices = random.Random(count)
     for student in range(count):
-        theirs = solved | dict([choices.choice(pools[student % 2 == 0])])
+        theirs = dict(solved)
+        if eccentric:
+            theirs |= choices.sample(pools[True], len(pools[True]))  # The last of each stays.
+        theirs |= [choices.choice(pools[student % 2 == 0])]
         yield {f: _renamed(code).replace("_STUDENT", f"_{student}") for f, code in theirs.items()}
 
 
@@ -64,10 +72,12 @@ def filled(released: str, code: dict[str, str]) -> str:
     return json.dumps(notebook, indent=1)
 
 
-def hand_in(project: Project, name: str, count: int, released: Path, pattern: str) -> None:
+def hand_in(
+    project: Project, name: str, count: int, released: Path, pattern: str, eccentric: bool = False
+) -> None:
     """Writes notebooks to `pattern`, a path with {student} in it."""
     blank = released.read_text(encoding="utf-8")
-    for student, code in enumerate(answers(project, name, count)):
+    for student, code in enumerate(answers(project, name, count, eccentric)):
         path = Path(pattern.format(student=f"s{student:05}"))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(filled(blank, code), encoding="utf-8")
