@@ -56,8 +56,10 @@ class Answers:
 
     def best(self, module: Module, name: str, before: int | None = None) -> Answer | None:
         found = self.all(module, name)
+        if len(found) < 2:
+            return found[0] if found else None
         earlier = [answer for answer in found if before is None or answer.entry.index < before]
-        return max(reversed(earlier or found), key=lambda answer: answer.rank, default=None)
+        return max(reversed(earlier or found), key=lambda answer: answer.rank)
 
     def homes(self, module: Module, name: str) -> tuple[Home, ...]:
         """The names that a function goes by, or would if it were there."""
