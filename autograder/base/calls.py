@@ -53,13 +53,16 @@ class Failure:
     place: Place | None = None
 
 
+AccidentKind = Literal[
+    "flat-broadcast", "integer-array", "argument-changed", "global-read", "elementwise-product"
+]
+
+
 @dataclass(frozen=True)
 class Accident:
     """Something that a traced call did which is almost never meant. `text` is a full sentence."""
 
-    kind: Literal[
-        "flat-broadcast", "integer-array", "argument-changed", "global-read", "elementwise-product"
-    ]
+    kind: AccidentKind
     text: str
     place: Place
 

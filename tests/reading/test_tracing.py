@@ -84,7 +84,8 @@ def test_no_false_alarm(open_code, body):
     ],
 )
 def test_global_reads(open_code, above, body, guilty):
-    assert accidents(open_code, body, above) == [("global-read", body)] * guilty
+    expected = [("global-read", body)] if guilty else []
+    assert accidents(open_code, body, above) == expected
 
 
 def test_a_global_whose_data_file_is_missing():

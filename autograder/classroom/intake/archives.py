@@ -10,7 +10,6 @@ from pathlib import Path
 from autograder.base.errors import KitError, UnreadableError
 from autograder.running.reading import files
 
-UNREADABLE = (*files.DAMAGED, NotImplementedError, OverflowError)  # What a bad zip may raise.
 Member = tuple[int, str]  # Its position in the archive, and the name to give it.
 
 
@@ -46,7 +45,7 @@ def read_members(download: Archive, members: Sequence[Member]) -> dict[str, byte
     for member, name in kept:
         try:
             content = files.member_content(archive, member, name) if member in wanted else b""
-        except UNREADABLE as error:
+        except files.DAMAGED as error:
             raise UnreadableError(f"{name} is damaged in the download.") from error
         found[files.free_name(name, found)] = content
     return found

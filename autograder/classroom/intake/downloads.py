@@ -6,10 +6,10 @@ from pathlib import Path
 
 from autograder.base.errors import KitError
 from autograder.classroom.intake import lms
-from autograder.classroom.intake.archives import UNREADABLE, Archive, Member, list_members
+from autograder.classroom.intake.archives import Archive, Member, list_members
 from autograder.classroom.intake.handin import Handin, Part
 from autograder.classroom.intake.listing import Listing
-from autograder.running.reading.files import is_litter
+from autograder.running.reading.files import DAMAGED, is_litter
 
 MAX_FILES = 500_000
 _MAX_ENCLOSING_FOLDERS = 3
@@ -22,7 +22,7 @@ def list_download(path: Path) -> Listing | None:
     try:
         download = Archive.at(path)
         members = list_members(download)
-    except UNREADABLE:
+    except DAMAGED:
         return None  # It is then a student's, and is reported as unreadable.
     for depth in range(_MAX_ENCLOSING_FOLDERS + 1):
         listing = _listing(download, members, depth)

@@ -20,6 +20,7 @@ _DATA_SUFFIXES = (
     *(".npy", ".npz", ".pkl", ".pickle", ".mat", ".xlsx", ".parquet"),
 )
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
+# What a bad zip may raise.
 DAMAGED = (
     zipfile.BadZipFile,
     zlib.error,

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.base.calls import Accident
+from autograder.base.calls import Accident, AccidentKind
 from autograder.running.places import Locator
 from autograder.running.tracing.instrumenting import OPERATORS
 from autograder.running.tracing.outer_names import OuterNames
@@ -120,7 +120,7 @@ class Tracer:
                 self._report("elementwise-product", text)
             raise
 
-    def _report(self, kind: Any, text: str) -> None:
+    def _report(self, kind: AccidentKind, text: str) -> None:
         frame = inspect.currentframe() if self._watching else None
         while frame:
             if place := self._locate(frame.f_code.co_filename, frame.f_lineno):
