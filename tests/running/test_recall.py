@@ -47,12 +47,10 @@ def test_each_stand_in_gives_its_own_answer_to_the_same_request(run_confined):
 
 def test_verdicts_do_not_depend_on_who_was_graded_before(sandbox, monkeypatch):
     project = Project(Path(__file__).parents[2])
-    key, solved = (
-        project.hidden_key("01_diabetes", 3),
-        project.source("01_diabetes").solved_script(),
-    )
+    key = project.hidden_key("01_diabetes", 3)
+    solved = project.source("01_diabetes").solved_script()
     # Each wrong one differs from the right one in a single respect, some on one hidden call only.
-    slips = ["pass", "y[-1] += len(X) > 100", "X[0, 0] = 0", "y = y.ravel()", "pass"]
+    slips = ["pass", "y[-1] *= 1 + (len(X) > 100)", "X[0, 0] = 0", "y = y.ravel()", "pass"]
     scripts = [substitute(solved, "predict", PREDICT.format(slip)).encode() for slip in slips]
 
     def grade(open_learner):
