@@ -125,9 +125,9 @@ def unsigned(term: Node) -> Node:
     return term.args[0] if term.kind == "negative" else term
 
 
-def unread(error: UnclearError, otherwise: Span | None) -> Node:
-    """Stands for a side that is not understood, and says why."""
-    return Node("unread", text=str(error), span=error.span or otherwise)
+def unread(error: UnclearError, side: Span | None) -> Node:
+    """Stands for a side that is not understood. It says why, and its argument marks where."""
+    return Node("unread", (Node("mark", span=error.span or side),), str(error), side)
 
 
 NOTHING = Node("nothing")

@@ -87,6 +87,14 @@ def test_what_is_not_understood_is_marked(derive):
     assert lines[3].count("^") == 1
 
 
+@pytest.mark.parametrize(
+    "formula", [r"\int x = 1", r"2m = 2 \int x + 1", r"\nabla_w L =", r"\nabla_w L = a/b c + 1"]
+)
+def test_what_is_not_understood_is_quoted_whole(derive, formula):
+    (step,) = json.loads(derive(f"$${formula}$$", "--json").output)["steps"]
+    assert (step["formula"], step["ok"]) == (formula, None)
+
+
 def test_a_notebook_reports_cell_and_line(derive):
     cells = [
         {"cell_type": "markdown", "source": ["# Loss\n", LOSS]},

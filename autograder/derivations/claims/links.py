@@ -28,8 +28,15 @@ class Link:
 
     @property
     def text(self) -> str:
-        left = self.left.span.text if self.is_first and self.left.span else ""
-        return f"{left} {self.sign} {self.span.text}".strip()
+        if self.left is self.right:  # a formula that could not even be cut into sides
+            return self.span.text
+        signs = [relation.span for relation in self.chain.relations]
+        # A side that was left out has the place of its sign.
+        left, right = (
+            side.span.text if side.span and side.span not in signs else ""
+            for side in (self.left, self.right)
+        )
+        return f"{left if self.is_first else ''} {self.sign} {right}".strip()
 
     @property
     def provisos(self) -> tuple[Node, ...]:

@@ -105,7 +105,7 @@ class Story:
                 self.adopt(found)
                 if is_loss_name(found.name):
                     self.take_as_loss(left)
-            return verdicts.unclear(unread.text, unread.span)
+            return verdicts.unclear(unread.text, unread.args[0].span)
         if not left.has("optimum") and (objective := losses.objective(right, context)):
             self.take_as_loss(objective)
             if right.text.startswith("arg") and left.base.kind in ("symbol", "tuple"):

@@ -74,7 +74,8 @@ def evaluate(node: Node, scope: Scope) -> Value:
     scope.budget.spent += 1
     if scope.budget.spent > scope.budget.limit:
         raise UnclearError("this takes too long to evaluate", node.span)
+    if node.kind == "unread":
+        raise UnclearError(node.text, node.args[0].span)
     if node.kind not in scope.rules:
-        problem = node.text if node.kind == "unread" else "this is not understood"
-        raise UnclearError(problem, node.span)
+        raise UnclearError("this is not understood", node.span)
     return scope.rules[node.kind](node, scope)

@@ -164,19 +164,20 @@ def _require_shallow(tree: Node) -> None:
 
 def parse(tokens: list[Token], near: Span) -> Node:
     """The tree of one side, or an "unread" node that says what stopped the parser, and where."""
+    side = tokens[0].span.to(tokens[-1].span) if tokens else near
     try:
         tree = _parser().parse(_prepare(tokens))
         assert isinstance(tree, Node)
         _require_shallow(tree)
     except UnexpectedToken as error:
-        return unread(_complaint(error.token.value), tokens[-1].span if tokens else near)
+        return unread(_complaint(error.token.value, tokens[-1].span if tokens else near), side)
     except UnclearError as error:
-        return unread(error, near)
+        return unread(error, side)
     return tree
 
 
-def _complaint(token: object) -> UnclearError:
+def _complaint(token: object, last: Span) -> UnclearError:
     if not isinstance(token, Token):
-        return UnclearError("something is missing at the end, or a bracket is not closed")
+        return UnclearError("something is missing at the end, or a bracket is not closed", last)
     fault = "has no partner" if token.kind == "LONE" else "is not understood here"
     return UnclearError(f"`{token.span.text}` {fault}", token.span)
