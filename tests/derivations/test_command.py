@@ -95,6 +95,13 @@ def test_what_is_not_understood_is_quoted_whole(derive, formula):
     assert (step["formula"], step["ok"]) == (formula, None)
 
 
+def test_a_symbol_is_quoted_with_its_font(derive):
+    formula = r"\mathbf{w}^T \mathbf{z} = \mathbf{1}^T \mathbf{y}"
+    (step,) = json.loads(derive(f"$${formula}$$", "--json").output)["steps"]
+    assert step["formula"] == formula
+    assert r"`\mathbf{z}` is not defined" in step["message"]
+
+
 def test_a_notebook_reports_cell_and_line(derive):
     cells = [
         {"cell_type": "markdown", "source": ["# Loss\n", LOSS]},

@@ -152,10 +152,7 @@ class _Reader:
         if text == r"\sqrt" and self.peek() != "[":
             return [Token("ROOT", text, span), *self.argument(token)]
         if text in words.FONTS:
-            inside = self.argument(token)[1:-1]
-            if [each.text for each in inside] == ["1"]:
-                return [Token("NAME", "𝟏", span.to(inside[0].span))]
-            return inside
+            return self.styled(token)
         if text in words.WORD_FONTS:
             return self.word(token)
         if text in (r"\norm", r"\abs"):
@@ -185,6 +182,15 @@ class _Reader:
         if name in _TABLES:
             return [Token(_TABLES[name] if begins else "END_TABLE", name, token.span)]
         return []
+
+    def styled(self, font: Token) -> list[Token]:
+        """A single symbol is quoted with its font, and a 1 in any font is a column of ones."""
+        _, *inside, closing = self.argument(font)
+        if len(inside) != 1:
+            return inside
+        kind, text, _ = inside[0]
+        span = font.span.to(closing.span)
+        return [Token("NAME", "𝟏", span) if text == "1" else Token(kind, text, span)]
 
     def word(self, command: Token) -> list[Token]:
         """`\\text{MSE}` is a name, `\\text{ for all }` is prose, `\\mathrm{X^T}` is maths."""
