@@ -4,15 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.authoring.api import (
-    Case,
-    Draw,
-    Exercise,
-    hidden,
-    series,
-    table,
-    visible,
-)
+from autograder.authoring.api import Case, Draw, Exercise, hidden, series, table, visible
 from solutions.shared import scaling
 from solutions.shared.libraries import TOOLKITS
 

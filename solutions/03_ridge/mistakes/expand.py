@@ -1,20 +1,13 @@
 import numpy as np
 
-from autograder.authoring.api import mistake
+from autograder.authoring.api import mistake, same_mistake_as
 
 from ..lesson import expand
-
-
-def ones_first(Z):
-    return np.hstack([np.ones((len(Z), 1)), Z])
+from ._arrays import by_feature, ones_first
 
 
 def powers_of(X, exponents):
     return np.hstack([X**power for power in exponents])
-
-
-def by_feature(X, degree):
-    return (X[:, :, None] ** np.arange(1, degree + 1)).reshape(len(X), -1)
 
 
 @mistake("expand", "columns-by-feature")
@@ -25,6 +18,15 @@ def each_feature_in_turn(X, degree):
     Which of your two loops is the outer one?
     """
     return by_feature(X, degree)
+
+
+@mistake("expand", "columns-by-feature")
+def by_feature_from_zero(X, degree):
+    """The powers start at 0, and all those of one feature come before the next feature.
+
+    Where does your `range` start, and which loop is the outer one?
+    """
+    return (X[:, :, None] ** np.arange(degree)).reshape(len(X), -1)
 
 
 @mistake("expand", "power-zero-included")
@@ -54,12 +56,8 @@ def stops_short(X, degree):
     return powers_of(X, range(1, degree))
 
 
-@mistake("expand", "highest-power-missing")
+@same_mistake_as(stops_short)
 def stops_short_after_x(X, degree):
-    """The highest power is missing.
-
-    Does a `range` include its end?
-    """
     return powers_of(X, [1, *range(2, degree)])
 
 
@@ -135,6 +133,17 @@ def raises_the_last_block(X, degree):
     return powers_of(X, np.cumprod(range(1, degree + 1)))
 
 
+@mistake("expand", "powers-of-powers")
+def whole_table_raised(X, degree):
+    """Each power is taken of the whole table so far, so the number of columns doubles each time.
+
+    Does your loop overwrite the table that it raises?
+    """
+    for power in range(2, degree + 1):
+        X = np.hstack([X, X**power])
+    return X
+
+
 @mistake("expand", "stacked-as-rows")
 def under_each_other(X, degree):
     """The powers are stacked below each other, as more rows.
@@ -153,12 +162,8 @@ def powers_of_sizes(X, degree):
     return np.hstack([X, *(np.abs(X) ** power for power in range(2, degree + 1))])
 
 
-@mistake("expand", "sign-lost")
+@same_mistake_as(powers_of_sizes)
 def sizes_throughout(X, degree):
-    """Negative entries lose their sign in the odd powers.
-
-    What is the cube of -2?
-    """
     return expand(np.abs(X), degree)
 
 
@@ -188,23 +193,3 @@ def stack_reshaped(X, degree):
     Reshaping keeps the order in memory. Along which axis should they be joined?
     """
     return np.reshape([X**power for power in range(1, degree + 1)], (len(X), -1))
-
-
-@mistake("expand", "columns-by-feature")
-def by_feature_from_zero(X, degree):
-    """The powers start at 0, and all those of one feature come before the next feature.
-
-    Where does your `range` start, and which loop is the outer one?
-    """
-    return (X[:, :, None] ** np.arange(degree)).reshape(len(X), -1)
-
-
-@mistake("expand", "powers-of-powers")
-def whole_table_raised(X, degree):
-    """Each power is taken of the whole table so far, so the number of columns doubles each time.
-
-    Does your loop overwrite the table that it raises?
-    """
-    for power in range(2, degree + 1):
-        X = np.hstack([X, X**power])
-    return X

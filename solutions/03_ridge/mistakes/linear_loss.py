@@ -3,10 +3,7 @@ import numpy as np
 from autograder.authoring.api import mistake
 
 from ..lesson import linear_loss
-
-
-def without_intercept(theta):
-    return np.vstack([[0], theta[1:]])
+from ._arrays import without_intercept
 
 
 def penalised(A, y, theta, lam, in_cost, in_grad):
@@ -53,6 +50,15 @@ def intercept_in_the_gradient(A, y, theta, lam):
     Does the penalty change when the intercept does?
     """
     return gradient_with(A, y, theta, lam, theta)
+
+
+@mistake("linear_loss", "intercept-penalised")
+def all_of_theta_without_m(A, y, theta, lam):
+    """The intercept is penalised too, and the penalty is not divided by the number of rows.
+
+    Which entry of theta should go free? What does J have under lambda?
+    """
+    return penalised(A, y, theta, lam * len(y), np.sum(theta**2), theta)
 
 
 @mistake("linear_loss", "wrong-entry-spared")
@@ -428,12 +434,3 @@ def sizes_of_the_errors(A, y, theta, lam):
     cost, grad = linear_loss(A, y, theta, lam)
     error = A @ theta - y
     return cost + np.mean(np.abs(error) - error**2) / 2, grad
-
-
-@mistake("linear_loss", "intercept-penalised")
-def all_of_theta_without_m(A, y, theta, lam):
-    """The intercept is penalised too, and the penalty is not divided by the number of rows.
-
-    Which entry of theta should go free? What does J have under lambda?
-    """
-    return penalised(A, y, theta, lam * len(y), np.sum(theta**2), theta)

@@ -29,6 +29,24 @@ def whole_diagonal(A, y, lam):
     return solve_with(A, y, lam * np.eye(A.shape[1]))
 
 
+@mistake("normal_equation", "intercept-penalised")
+def whole_diagonal_times_m(A, y, lam):
+    """The intercept is penalised too, and lam is multiplied by the number of rows.
+
+    Which entry should go free? And does m survive when the gradient is set to zero?
+    """
+    return solve_with(A, y, lam * len(y) * np.eye(A.shape[1]))
+
+
+@mistake("normal_equation", "intercept-penalised")
+def whole_diagonal_over_m(A, y, lam):
+    """The intercept is penalised too, and lam is divided by the number of rows.
+
+    Which entry should go free? And does m survive when the gradient is set to zero?
+    """
+    return solve_with(A, y, lam / len(y) * np.eye(A.shape[1]))
+
+
 @mistake("normal_equation", "wrong-entry-spared")
 def last_entry_spared(A, y, lam):
     """The last weight is spared, and the intercept is penalised.
@@ -63,6 +81,16 @@ def row_added(A, y, lam):
     What does numpy do when you add a flat array to a matrix?
     """
     return solve_with(A, y, lam * np.diag(spared_identity(A)))
+
+
+@mistake("normal_equation", "added-to-every-entry")
+def block_added(A, y, lam):
+    """lam is added to every entry of the weights' block of the matrix, not just to its diagonal.
+
+    Which entries does an identity matrix reach?
+    """
+    spared = np.diag(spared_identity(A))
+    return solve_with(A, y, lam * np.outer(spared, spared))
 
 
 @mistake("normal_equation", "penalty-scaled-by-m")
@@ -144,34 +172,6 @@ def diagonal_of_integers(A, y, lam):
     for j in range(1, len(gram)):
         gram[j, j] = gram[j, j] + lam
     return np.linalg.solve(gram, A.T @ y)
-
-
-@mistake("normal_equation", "added-to-every-entry")
-def block_added(A, y, lam):
-    """lam is added to every entry of the weights' block of the matrix, not just to its diagonal.
-
-    Which entries does an identity matrix reach?
-    """
-    spared = np.diag(spared_identity(A))
-    return solve_with(A, y, lam * np.outer(spared, spared))
-
-
-@mistake("normal_equation", "intercept-penalised")
-def whole_diagonal_times_m(A, y, lam):
-    """The intercept is penalised too, and lam is multiplied by the number of rows.
-
-    Which entry should go free? And does m survive when the gradient is set to zero?
-    """
-    return solve_with(A, y, lam * len(y) * np.eye(A.shape[1]))
-
-
-@mistake("normal_equation", "intercept-penalised")
-def whole_diagonal_over_m(A, y, lam):
-    """The intercept is penalised too, and lam is divided by the number of rows.
-
-    Which entry should go free? And does m survive when the gradient is set to zero?
-    """
-    return solve_with(A, y, lam / len(y) * np.eye(A.shape[1]))
 
 
 @mistake("normal_equation", "penalty-dropped-when-singular")

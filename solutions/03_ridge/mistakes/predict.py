@@ -2,27 +2,8 @@ import numpy as np
 
 from autograder.authoring.api import mistake
 
-from ..lesson import (
-    expand,
-    predict,
-)
-
-
-def ones_first(Z):
-    return np.hstack([np.ones((len(Z), 1)), Z])
-
-
-def by_feature(X, degree):
-    return (X[:, :, None] ** np.arange(1, degree + 1)).reshape(len(X), -1)
-
-
-def spread_of(X):
-    sigma = X.std(axis=0)
-    return np.where(sigma == 0, 1.0, sigma)
-
-
-def without_intercept(theta):
-    return np.vstack([[0], theta[1:]])
+from ..lesson import expand, predict
+from ._arrays import by_feature, ones_first, spread_of, without_intercept
 
 
 @mistake("predict", "new-rows-not-scaled")
@@ -79,6 +60,15 @@ def ones_at_the_end(X, theta, mu, sigma, degree):
     Each column must meet its own entry of theta.
     """
     return predict(X, np.roll(theta, 1), mu, sigma, degree)
+
+
+@mistake("predict", "ones-column-last")
+def ones_last_and_columns_by_feature(X, theta, mu, sigma, degree):
+    """The column of ones is put last, and the powers are grouped by feature.
+
+    Each column must meet its own entry of theta.
+    """
+    return ones_first((by_feature(X, degree) - mu) / sigma) @ np.roll(theta, 1)
 
 
 @mistake("predict", "missing-brackets")
@@ -138,15 +128,6 @@ def scores_held_to_three(X, theta, mu, sigma, degree):
     Scale new rows exactly as the training rows were scaled.
     """
     return ones_first(np.clip((expand(X, degree) - mu) / sigma, -3, 3)) @ theta
-
-
-@mistake("predict", "ones-column-last")
-def ones_last_and_columns_by_feature(X, theta, mu, sigma, degree):
-    """The column of ones is put last, and the powers are grouped by feature.
-
-    Each column must meet its own entry of theta.
-    """
-    return ones_first((by_feature(X, degree) - mu) / sigma) @ np.roll(theta, 1)
 
 
 @mistake("predict", "small-spread-raised")

@@ -1,13 +1,9 @@
 import numpy as np
 
-from autograder.authoring.api import mistake
+from autograder.authoring.api import mistake, same_mistake_as
 
 from ..lesson import standardize
-
-
-def spread_of(X):
-    sigma = X.std(axis=0)
-    return np.where(sigma == 0, 1.0, sigma)
+from ._arrays import spread_of
 
 
 def scale_both(X, X_new, mu, sigma):
@@ -25,12 +21,8 @@ def each_table_for_itself(X, X_new):
     return Z, (X_new - X_new.mean(axis=0)) / spread_of(X_new), mu, sigma
 
 
-@mistake("standardize", "scaled-with-own-statistics")
+@same_mistake_as(each_table_for_itself)
 def own_statistics_unguarded(X, X_new):
-    """`Z_new` is scaled with the new rows' own mean and spread, not with those of X.
-
-    Should a sample's numbers depend on which other samples arrive with it?
-    """
     Z, _, mu, sigma = standardize(X, X_new)
     return Z, (X_new - X_new.mean(axis=0)) / X_new.std(axis=0), mu, sigma
 
@@ -63,6 +55,16 @@ def pooled_statistics(X, X_new):
     """
     both = np.vstack([X, X_new])
     return scale_both(X, X_new, both.mean(axis=0), both.std(axis=0))
+
+
+@mistake("standardize", "statistics-of-both-tables")
+def pooled_sample_statistics(X, X_new):
+    """The statistics are taken over both tables together, and with the sample standard deviation.
+
+    Which rows may the statistics see, and what does the docstring divide by?
+    """
+    both = np.vstack([X, X_new])
+    return scale_both(X, X_new, both.mean(axis=0), both.std(axis=0, ddof=1))
 
 
 @mistake("standardize", "statistics-of-new-rows")
@@ -112,6 +114,16 @@ def sample_deviation(X, X_new):
     return scale_both(X, X_new, X.mean(axis=0), X.std(axis=0, ddof=1))
 
 
+@mistake("standardize", "sample-deviation")
+def sample_deviation_and_own_mean(X, X_new):
+    """It uses the sample standard deviation, and centres `Z_new` on the new rows' own mean.
+
+    What does the docstring divide by? And whose mean do both tables lose?
+    """
+    Z, _, mu, sigma = scale_both(X, X_new, X.mean(axis=0), X.std(axis=0, ddof=1))
+    return Z, (X_new - X_new.mean(axis=0)) / sigma, mu, sigma
+
+
 @mistake("standardize", "no-axis")
 def whole_table(X, X_new):
     """One mean and one spread are taken over the whole table, not one for each column.
@@ -151,12 +163,8 @@ def epsilon_for_a_guard(X, X_new):
     return (X - mu) / (sigma + 1e-8), (X_new - mu) / (sigma + 1e-8), mu, sigma
 
 
-@mistake("standardize", "constant-column-blown-up")
+@same_mistake_as(epsilon_for_a_guard)
 def epsilon_in_sigma(X, X_new):
-    """A column that is constant in X is divided by a tiny number, so it is enormous in `Z_new`.
-
-    An epsilon is enough while the numerator is zero. What sigma does the docstring give it?
-    """
     return scale_both(X, X_new, X.mean(axis=0), X.std(axis=0) + 1e-8)
 
 
@@ -235,26 +243,6 @@ def guard_for_the_whole_table(X, X_new):
     """
     sigma = X.std(axis=0)
     return scale_both(X, X_new, X.mean(axis=0), sigma * sigma.all())
-
-
-@mistake("standardize", "sample-deviation")
-def sample_deviation_and_own_mean(X, X_new):
-    """It uses the sample standard deviation, and centres `Z_new` on the new rows' own mean.
-
-    What does the docstring divide by? And whose mean do both tables lose?
-    """
-    Z, _, mu, sigma = scale_both(X, X_new, X.mean(axis=0), X.std(axis=0, ddof=1))
-    return Z, (X_new - X_new.mean(axis=0)) / sigma, mu, sigma
-
-
-@mistake("standardize", "statistics-of-both-tables")
-def pooled_sample_statistics(X, X_new):
-    """The statistics are taken over both tables together, and with the sample standard deviation.
-
-    Which rows may the statistics see, and what does the docstring divide by?
-    """
-    both = np.vstack([X, X_new])
-    return scale_both(X, X_new, both.mean(axis=0), both.std(axis=0, ddof=1))
 
 
 @mistake("standardize", "absolute-deviation")

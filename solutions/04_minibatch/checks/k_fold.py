@@ -5,9 +5,7 @@ import numpy as np
 from autograder.authoring.api import Case, Draw, hidden, visible
 from solutions.shared.oddities import INEXACT_SHARES
 
-from ..inputs import (
-    dated_rows,
-)
+from ..inputs import dated_rows
 
 
 @visible("k_fold")

@@ -6,11 +6,7 @@ from autograder.authoring.api import Case, Draw, hidden, visible
 from autograder.authoring.chaining import with_ones
 from solutions.shared.oddities import DESIGN_SIZES, many_rows, whole_numbers
 
-from ..inputs import (
-    design,
-    loss_case,
-    row_weights,
-)
+from ..inputs import design, loss_case, row_weights
 
 
 @visible("linear_loss")

@@ -5,9 +5,7 @@ import numpy as np
 from autograder.authoring.api import Case, Draw, hidden, visible
 from solutions.shared.oddities import many_rows, whole_numbers
 
-from ..inputs import (
-    prediction_case,
-)
+from ..inputs import prediction_case
 
 
 @visible("predict")

@@ -7,11 +7,7 @@ from solutions.shared import oddities, scaling
 from solutions.shared.oddities import many_rows
 from solutions.shared.regression import SIZES
 
-from ..inputs import (
-    earlier_statistics,
-    later_chunk,
-    opening_chunk,
-)
+from ..inputs import earlier_statistics, later_chunk, opening_chunk
 
 
 @visible("standardize")

@@ -6,11 +6,7 @@ from autograder.authoring.api import Case, Draw, for_recursion, hidden, visible
 from autograder.authoring.chaining import with_ones
 from solutions.shared.oddities import MANY_STEPS, many_rows, whole_numbers
 
-from ..inputs import (
-    descent_case,
-    design,
-    row_weights,
-)
+from ..inputs import descent_case, design, row_weights
 
 
 @visible("train")

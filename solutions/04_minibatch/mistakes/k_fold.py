@@ -5,10 +5,6 @@ from autograder.authoring.api import mistake
 from ..lesson import k_fold
 
 
-def cut(order, size):
-    return [order[at : at + size] for at in range(0, len(order), size)]
-
-
 def rows_dated(dates, blocks):
     return [np.flatnonzero(np.isin(dates, block)) for block in blocks]
 
@@ -51,6 +47,11 @@ def dates_as_they_appear(dates, k):
     return forward(rows_dated(dates, np.array_split(list(dict.fromkeys(dates)), k + 1)))
 
 
+@mistake("k_fold", "future-in-training")
+def dates_sorted_as_text(dates, k):
+    return forward(rows_dated(dates, np.array_split(sorted(set(dates), key=str), k + 1)))
+
+
 @mistake("k_fold", "validation-in-training")
 def up_to_and_including(dates, k):
     return [(np.flatnonzero(dates <= dates[rows].min()), rows) for _, rows in k_fold(dates, k)]
@@ -75,6 +76,10 @@ def first_block_validated(dates, k):
 @mistake("k_fold", "wrong-fold-count")
 def k_blocks(dates, k):
     return forward(blocks_of(dates, k))
+
+
+def cut(order, size):
+    return [order[at : at + size] for at in range(0, len(order), size)]
 
 
 @mistake("k_fold", "latest-dates-dropped")
@@ -126,8 +131,3 @@ def returns_masks(dates, k):
 def sorts_the_callers_dates(dates, k):
     dates.sort()
     return k_fold(dates, k)
-
-
-@mistake("k_fold", "future-in-training")
-def dates_sorted_as_text(dates, k):
-    return forward(rows_dated(dates, np.array_split(sorted(set(dates), key=str), k + 1)))

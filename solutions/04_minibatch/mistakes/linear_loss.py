@@ -1,6 +1,6 @@
 import numpy as np
 
-from autograder.authoring.api import mistake
+from autograder.authoring.api import mistake, same_mistake_as
 
 from ..lesson import linear_loss
 
@@ -179,6 +179,16 @@ def both_factors_weighted(A, y, theta, weights):
     return shared_out(A, y, theta, shares_of(weights), weights * shares_of(weights))
 
 
+@mistake("linear_loss", "weights-squared")
+def weighted_then_squared_over_rows(A, y, theta, weights):
+    """In the cost each weight is squared along with its error, and both results are divided by the
+    number of rows.
+
+    Which bracket does the square belong to? What does J have in its denominator?
+    """
+    return shared_out(A, y, theta, weights**2 / len(y), weights / len(y))
+
+
 @mistake("linear_loss", "root-of-weights")
 def root_in_the_gradient(A, y, theta, weights):
     """In `grad`, each row has only the square root of its weight.
@@ -316,21 +326,13 @@ def weights_rounded_up(A, y, theta, weights):
     return linear_loss(A, y, theta, np.ceil(weights))
 
 
-@mistake("linear_loss", "weights-made-whole")
+@same_mistake_as(weights_rounded_up)
 def weights_rounded_down(A, y, theta, weights):
-    """The weights are rounded to whole numbers.
-
-    Can a row be repeated one and a half times? Multiply instead.
-    """
     return linear_loss(A, y, theta, np.floor(weights))
 
 
-@mistake("linear_loss", "weights-made-whole")
+@same_mistake_as(weights_rounded_up)
 def weights_rounded_off(A, y, theta, weights):
-    """The weights are rounded to whole numbers.
-
-    Can a row be repeated one and a half times? Multiply instead.
-    """
     return linear_loss(A, y, theta, np.round(weights))
 
 
@@ -362,16 +364,6 @@ def sizes_of_the_errors(A, y, theta, weights):
     """
     _cost, grad = linear_loss(A, y, theta, weights)
     return np.average(np.abs(A @ theta - y), weights=weights) / 2, grad
-
-
-@mistake("linear_loss", "weights-squared")
-def weighted_then_squared_over_rows(A, y, theta, weights):
-    """In the cost each weight is squared along with its error, and both results are divided by the
-    number of rows.
-
-    Which bracket does the square belong to? What does J have in its denominator?
-    """
-    return shared_out(A, y, theta, weights**2 / len(y), weights / len(y))
 
 
 @mistake("linear_loss", "weights-capped")

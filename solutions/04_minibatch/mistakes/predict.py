@@ -1,12 +1,8 @@
 import numpy as np
 
-from autograder.authoring.api import mistake
+from autograder.authoring.api import mistake, same_mistake_as
 
 from ..lesson import predict
-
-
-def scaled_by(rows, mu, sigma):
-    return (rows - mu) / np.where(sigma == 0, 1.0, sigma)
 
 
 def log_prices(batches, theta, mu, sigma):
@@ -85,6 +81,15 @@ def no_intercept(batches, theta, mu, sigma):
     return predict(batches, np.vstack([[0], theta[1:]]), mu, sigma)
 
 
+@mistake("predict", "bias-left-out")
+def no_intercept_and_not_undone(batches, theta, mu, sigma):
+    """The intercept is left out, and the logarithm is not undone.
+
+    What should a perfectly average house cost? What undoes a natural logarithm?
+    """
+    return log_prices(batches, theta, mu, sigma) - theta[0]
+
+
 @mistake("predict", "ones-column-last")
 def ones_at_the_end(batches, theta, mu, sigma):
     """The column of ones is put last, but theta has its intercept first.
@@ -94,6 +99,24 @@ def ones_at_the_end(batches, theta, mu, sigma):
     return predict(batches, np.roll(theta, 1), mu, sigma)
 
 
+@mistake("predict", "ones-column-last")
+def ones_last_and_base_ten(batches, theta, mu, sigma):
+    """The intercept is taken from the end of theta, and the logarithm is undone with a base of 10.
+
+    Where does theta have its intercept? What is the base of the natural logarithm?
+    """
+    return 10 ** log_prices(batches, np.roll(theta, 1), mu, sigma)
+
+
+@mistake("predict", "ones-column-last")
+def ones_last_and_not_undone(batches, theta, mu, sigma):
+    """The intercept is taken from the end of theta, and the logarithm is not undone.
+
+    Where does theta have its intercept? What undoes a natural logarithm?
+    """
+    return log_prices(batches, np.roll(theta, 1), mu, sigma)
+
+
 @mistake("predict", "new-rows-not-scaled")
 def raw_rows(batches, theta, mu, sigma):
     """The rows are not scaled, but theta was learned on scaled ones.
@@ -101,6 +124,15 @@ def raw_rows(batches, theta, mu, sigma):
     What are `mu` and `sigma` for?
     """
     return predict(batches, theta, 0, 1)
+
+
+@mistake("predict", "new-rows-not-scaled")
+def raw_rows_and_not_undone(batches, theta, mu, sigma):
+    """The rows are not scaled, and the logarithm is not undone.
+
+    What are `mu` and `sigma` for? What undoes a natural logarithm?
+    """
+    return log_prices(batches, theta, 0, 1)
 
 
 @mistake("predict", "not-centred")
@@ -148,6 +180,10 @@ def unscales(batches, theta, mu, sigma):
     return predict([batch * sigma + mu for batch in batches], theta, 0, 1)
 
 
+def scaled_by(rows, mu, sigma):
+    return (rows - mu) / np.where(sigma == 0, 1.0, sigma)
+
+
 @mistake("predict", "scaled-with-own-statistics")
 def each_batch_for_itself(batches, theta, mu, sigma):
     """Each batch is scaled with its own mean and spread, not with the training rows'.
@@ -157,12 +193,8 @@ def each_batch_for_itself(batches, theta, mu, sigma):
     return predict([scaled_by(b, b.mean(axis=0), b.std(axis=0)) for b in batches], theta, 0, 1)
 
 
-@mistake("predict", "scaled-with-own-statistics")
+@same_mistake_as(each_batch_for_itself)
 def each_batch_unguarded(batches, theta, mu, sigma):
-    """Each batch is scaled with its own mean and spread, not with the training rows'.
-
-    Should a house's price depend on which batch it is in?
-    """
     return predict([(b - b.mean(axis=0)) / b.std(axis=0) for b in batches], theta, 0, 1)
 
 
@@ -229,42 +261,6 @@ def intercept_shifted_by_raw_means(batches, theta, mu, sigma):
     If you fold the scaling into theta, which weights does the intercept's shift need?
     """
     return predict(batches, theta, mu * sigma, sigma)
-
-
-@mistake("predict", "ones-column-last")
-def ones_last_and_base_ten(batches, theta, mu, sigma):
-    """The intercept is taken from the end of theta, and the logarithm is undone with a base of 10.
-
-    Where does theta have its intercept? What is the base of the natural logarithm?
-    """
-    return 10 ** log_prices(batches, np.roll(theta, 1), mu, sigma)
-
-
-@mistake("predict", "ones-column-last")
-def ones_last_and_not_undone(batches, theta, mu, sigma):
-    """The intercept is taken from the end of theta, and the logarithm is not undone.
-
-    Where does theta have its intercept? What undoes a natural logarithm?
-    """
-    return log_prices(batches, np.roll(theta, 1), mu, sigma)
-
-
-@mistake("predict", "bias-left-out")
-def no_intercept_and_not_undone(batches, theta, mu, sigma):
-    """The intercept is left out, and the logarithm is not undone.
-
-    What should a perfectly average house cost? What undoes a natural logarithm?
-    """
-    return log_prices(batches, theta, mu, sigma) - theta[0]
-
-
-@mistake("predict", "new-rows-not-scaled")
-def raw_rows_and_not_undone(batches, theta, mu, sigma):
-    """The rows are not scaled, and the logarithm is not undone.
-
-    What are `mu` and `sigma` for? What undoes a natural logarithm?
-    """
-    return log_prices(batches, theta, 0, 1)
 
 
 @mistake("predict", "scores-clipped")

@@ -2,12 +2,7 @@ from collections.abc import Iterator
 
 from autograder.authoring.api import Case, Draw, hidden, visible
 
-from ..inputs import (
-    HUGE,
-    LISTINGS,
-    TINY,
-    saved,
-)
+from ..inputs import HUGE, LISTINGS, TINY, saved
 
 
 @visible("initialize_params")

@@ -4,9 +4,7 @@ import numpy as np
 
 from autograder.authoring.api import Case, Draw, hidden, visible
 
-from ..inputs import (
-    distinct,
-)
+from ..inputs import distinct
 
 
 @visible("k_fold")

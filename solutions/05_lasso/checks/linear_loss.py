@@ -6,14 +6,7 @@ from autograder.authoring.api import Case, Draw, hidden, visible
 from autograder.authoring.chaining import with_ones
 from solutions.shared.regression import SIZES
 
-from ..inputs import (
-    HUGE,
-    LONG,
-    TINY,
-    VERY_LONG,
-    point,
-    price,
-)
+from ..inputs import HUGE, LONG, TINY, VERY_LONG, point, price
 
 
 @visible("linear_loss")

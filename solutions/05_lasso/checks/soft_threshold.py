@@ -4,12 +4,7 @@ import numpy as np
 
 from autograder.authoring.api import Case, Draw, hidden, visible
 
-from ..inputs import (
-    HUGE,
-    SMALL,
-    around,
-    barely_beyond,
-)
+from ..inputs import HUGE, SMALL, around, barely_beyond
 
 
 @visible("soft_threshold")

@@ -5,12 +5,7 @@ import numpy as np
 from autograder.authoring.api import Case, Draw, hidden, visible
 from solutions.shared import scaling
 
-from ..inputs import (
-    LONG,
-    VERY_LONG,
-    skewed,
-    with_spread,
-)
+from ..inputs import LONG, VERY_LONG, skewed, with_spread
 
 
 @visible("standardize")

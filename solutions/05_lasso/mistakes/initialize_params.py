@@ -2,9 +2,7 @@ import numpy as np
 
 from autograder.authoring.api import mistake
 
-from ..lesson import (
-    initialize_params,
-)
+from ..lesson import initialize_params
 
 
 @mistake("initialize_params", "model-ignored")

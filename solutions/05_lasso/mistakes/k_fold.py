@@ -2,9 +2,7 @@ import numpy as np
 
 from autograder.authoring.api import mistake
 
-from ..lesson import (
-    k_fold,
-)
+from ..lesson import k_fold
 
 
 def pairs(hands, m):

@@ -1,12 +1,8 @@
 import numpy as np
 
-from autograder.authoring.api import mistake
+from autograder.authoring.api import mistake, same_mistake_as
 
-from ..lesson import (
-    initialize_params,
-    predict,
-    standardize,
-)
+from ..lesson import initialize_params, predict, standardize
 
 
 @mistake("predict", "rows-not-scaled")
@@ -36,30 +32,18 @@ def own_statistics(X, model, median, scale):
     return predict(X, model, *standardize(X)[1:])
 
 
-@mistake("predict", "own-statistics")
+@same_mistake_as(own_statistics)
 def own_mean(X, model, median, scale):
-    """The rows are scaled with their own statistics, not those of the training rows.
-
-    A patient's prediction should not depend on who else is in X.
-    """
     return predict(X, model, X.mean(axis=0), scale)
 
 
-@mistake("predict", "own-statistics")
+@same_mistake_as(own_statistics)
 def own_z_scores(X, model, median, scale):
-    """The rows are scaled with their own statistics, not those of the training rows.
-
-    A patient's prediction should not depend on who else is in X.
-    """
     return predict(X, model, X.mean(axis=0), np.where(X.std(axis=0) == 0, 1, X.std(axis=0)))
 
 
-@mistake("predict", "own-statistics")
+@same_mistake_as(own_statistics)
 def own_median(X, model, median, scale):
-    """The rows are scaled with their own statistics, not those of the training rows.
-
-    A patient's prediction should not depend on who else is in X.
-    """
     return predict(X, model, np.median(X, axis=0), scale)
 
 

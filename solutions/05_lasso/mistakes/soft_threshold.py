@@ -1,10 +1,8 @@
 import numpy as np
 
-from autograder.authoring.api import mistake
+from autograder.authoring.api import mistake, same_mistake_as
 
-from ..lesson import (
-    soft_threshold,
-)
+from ..lesson import soft_threshold
 
 
 @mistake("soft_threshold", "hard-threshold")
@@ -79,12 +77,8 @@ def pushed_away(z, t):
     return np.sign(z) * (abs(z) + t)
 
 
-@mistake("soft_threshold", "pushed-away")
+@same_mistake_as(pushed_away)
 def survivors_pushed_away(z, t):
-    """Entries move away from zero, not towards it.
-
-    Should the size of an entry grow or shrink?
-    """
     return np.where(abs(z) > t, z + t * np.sign(z), 0)
 
 
@@ -106,12 +100,8 @@ def stops_at_threshold(z, t):
     return np.sign(z) * np.maximum(abs(z) - t, t)
 
 
-@mistake("soft_threshold", "stops-at-threshold")
+@same_mistake_as(stops_at_threshold)
 def raised_to_threshold(z, t):
-    """Small entries end at a distance t from zero, not at zero.
-
-    What is the smallest size that an entry can have?
-    """
     return np.sign(z) * np.maximum(abs(z), t)
 
 
@@ -179,12 +169,8 @@ def shrunk_by_a_factor(z, t):
     return z / (1 + t)
 
 
-@mistake("soft_threshold", "shrunk-by-a-factor")
+@same_mistake_as(shrunk_by_a_factor)
 def times_one_minus_t(z, t):
-    """Entries are scaled by a factor, as ridge would do, so none becomes zero.
-
-    The lasso moves every entry by the same distance.
-    """
     return z * (1 - t)
 
 
@@ -206,12 +192,8 @@ def zero_divided(z, t):
     return z / abs(z) * np.maximum(abs(z) - t, 0)
 
 
-@mistake("soft_threshold", "zero-divided")
+@same_mistake_as(zero_divided)
 def factor_at_zero(z, t):
-    """An entry that is already 0 comes back as nan.
-
-    Dividing by an absolute value fails at zero. np.sign does not.
-    """
     return z * np.maximum(1 - t / abs(z), 0)
 
 

@@ -1,12 +1,11 @@
+"""How the statistics are merged."""
+
 import numpy as np
 
-from autograder.authoring.api import mistake
+from autograder.authoring.api import mistake, same_mistake_as
 
 from ..lesson import standardize
-
-
-def scaled_by(rows, mu, sigma):
-    return (rows - mu) / np.where(sigma == 0, 1.0, sigma)
+from ._merging import scaled_by
 
 
 def merged(chunk, count, mu, sigma, mean=None, variance=None):
@@ -52,12 +51,8 @@ def mean_of_two_means(chunk, count, mu, sigma):
     return merged(chunk, count, mu, sigma, mean=(mu + chunk.mean(axis=0)) / 2)
 
 
-@mistake("standardize", "parts-weighted-equally")
+@same_mistake_as(mean_of_two_means)
 def mean_of_two_means_after_the_first(chunk, count, mu, sigma):
-    """The new mean lies halfway between the old one and the chunk's, whatever their sizes.
-
-    Should three new rows count as much as a thousand old ones?
-    """
     return merged(chunk, count, mu, sigma, mean=(mu + chunk.mean(axis=0)) / 2 if count else None)
 
 
@@ -120,6 +115,16 @@ def pooled_variance(chunk, count, mu, sigma):
     return merged(chunk, count, mu, sigma, variance=within(chunk, count, sigma))
 
 
+@mistake("standardize", "between-term-missing")
+def sample_variance_and_no_gap(chunk, count, mu, sigma):
+    """The chunk's spread is the sample one, and the gap between the old rows and the chunk is not
+    counted.
+
+    What does the docstring divide by? And how many terms does the variance have?
+    """
+    return merged(chunk, count, mu, sigma, variance=within(chunk, count, sigma, ddof=1))
+
+
 @mistake("standardize", "within-term-missing")
 def chunk_as_a_point(chunk, count, mu, sigma):
     """The spread within the chunk is left out, as if all its rows lay at their mean.
@@ -179,6 +184,17 @@ def denominator_not_squared(chunk, count, mu, sigma):
     """
     gap = between(chunk, count, mu) * (count + len(chunk))
     return merged(chunk, count, mu, sigma, variance=within(chunk, count, sigma) + gap)
+
+
+@mistake("standardize", "between-term-too-large")
+def sample_variance_and_large_gap(chunk, count, mu, sigma):
+    """The chunk's spread is the sample one, and the term for the gap between the parts is too
+    large.
+
+    Compare each denominator with the lesson's.
+    """
+    gap = between(chunk, count, mu) * (count + len(chunk))
+    return merged(chunk, count, mu, sigma, variance=within(chunk, count, sigma, ddof=1) + gap)
 
 
 @mistake("standardize", "between-term-too-small")
@@ -290,65 +306,6 @@ def one_variance(chunk, count, mu, sigma):
     return merged(chunk, count, mu, sigma, variance=spread + between(chunk, count, mu))
 
 
-@mistake("standardize", "scaled-with-own-statistics")
-def z_from_the_chunk(chunk, count, mu, sigma):
-    """`Z` is scaled with the chunk's own statistics, not with those of all the rows so far.
-
-    Which mean and spread does the docstring name for it?
-    """
-    Z = scaled_by(chunk, chunk.mean(axis=0), chunk.std(axis=0))
-    return Z, *standardize(chunk, count, mu, sigma)[1:]
-
-
-@mistake("standardize", "scaled-with-old-statistics")
-def z_before_merging(chunk, count, mu, sigma):
-    """`Z` is scaled with the statistics from before this chunk.
-
-    What would that do to the first chunk? Which comes first: merging, or scaling?
-    """
-    return scaled_by(chunk, mu, sigma), *standardize(chunk, count, mu, sigma)[1:]
-
-
-@mistake("standardize", "scaled-with-old-statistics")
-def z_about_the_old_mean(chunk, count, mu, sigma):
-    """`Z` is centred on the mean from before this chunk.
-
-    Which variable holds the new mean?
-    """
-    _, total, centre, spread = standardize(chunk, count, mu, sigma)
-    return scaled_by(chunk, mu, spread), total, centre, spread
-
-
-@mistake("standardize", "missing-brackets")
-def precedence(chunk, count, mu, sigma):
-    """Only the mean is divided by the spread, and the chunk itself is not.
-
-    Python divides before it subtracts. Where are brackets needed?
-    """
-    _, total, mu, sigma = standardize(chunk, count, mu, sigma)
-    return chunk + scaled_by(0, mu, sigma), total, mu, sigma
-
-
-@mistake("standardize", "constant-column-nan")
-def no_guard(chunk, count, mu, sigma):
-    """A constant column comes out as NaN, because its spread is zero and is divided by.
-
-    What could you divide that column by instead, without changing the sigma that you return?
-    """
-    _, total, mu, sigma = standardize(chunk, count, mu, sigma)
-    return (chunk - mu) / sigma, total, mu, sigma
-
-
-@mistake("standardize", "constant-in-chunk-only")
-def erases_too_much(chunk, count, mu, sigma):
-    """A column becomes zeros whenever it is constant in this chunk, even if earlier rows differ.
-
-    In a chunk of one row, every column is constant. Which spread tells you about all the rows?
-    """
-    Z, *statistics = standardize(chunk, count, mu, sigma)
-    return Z * (chunk.std(axis=0) > 0), *statistics
-
-
 @mistake("standardize", "count-not-updated")
 def old_count(chunk, count, mu, sigma):
     """`count` comes back as it came in, without this chunk's rows.
@@ -369,12 +326,6 @@ def size_of_the_chunk(chunk, count, mu, sigma):
     return Z, len(chunk), mu, sigma
 
 
-@mistake("standardize", "constant-sigma-replaced")
-def guard_returned(chunk, count, mu, sigma):
-    Z, total, mu, sigma = standardize(chunk, count, mu, sigma)
-    return Z, total, mu, np.where(sigma == 0, 1.0, sigma)
-
-
 @mistake("standardize", "not-stable")
 def totals_of_squares(chunk, count, mu, sigma):
     _, total, centre, _ = standardize(chunk, count, mu, sigma)
@@ -385,13 +336,6 @@ def totals_of_squares(chunk, count, mu, sigma):
 @mistake("standardize", "argument-changed")
 def updates_the_callers_mean(chunk, count, mu, sigma):
     Z, total, mu[:], sigma = standardize(chunk, count, mu, sigma)
-    return Z, total, mu, sigma
-
-
-@mistake("standardize", "integer-array")
-def into_integers(chunk, count, mu, sigma):
-    Z = np.zeros_like(chunk)
-    Z[:], total, mu, sigma = standardize(chunk, count, mu, sigma)
     return Z, total, mu, sigma
 
 
@@ -422,92 +366,6 @@ def one_row_keeps_sigma(chunk, count, mu, sigma):
     return merged(chunk, count, mu, sigma, variance=sigma**2 if len(chunk) == 1 else None)
 
 
-@mistake("standardize", "scores-clipped")
-def scores_held_to_three(chunk, count, mu, sigma):
-    """`Z` is cut off at 3 standard deviations.
-
-    Does the docstring treat outliers differently?
-    """
-    Z, total, centre, spread = standardize(chunk, count, mu, sigma)
-    return np.clip(Z, -3, 3), total, centre, spread
-
-
-@mistake("standardize", "one-constant-column-stops-all")
-def guard_for_the_whole_chunk(chunk, count, mu, sigma):
-    """If one column is constant, no column of `Z` is divided by its spread.
-
-    Should the test be made once, or for each column?
-    """
-    Z, total, centre, spread = standardize(chunk, count, mu, sigma)
-    return Z if spread.all() else chunk - centre, total, centre, spread
-
-
-@mistake("standardize", "small-spread-raised")
-def divides_by_at_least_one(chunk, count, mu, sigma):
-    """A column whose spread is below 1 is divided by 1 instead.
-
-    Which single value of the spread needs a guard?
-    """
-    _Z, total, centre, spread = standardize(chunk, count, mu, sigma)
-    return (chunk - centre) / np.maximum(spread, 1), total, centre, spread
-
-
-@mistake("standardize", "constant-column-kept")
-def constant_left_alone(chunk, count, mu, sigma):
-    """A constant column keeps its values in `Z`, where it should become zeros.
-
-    Even with nothing to divide by, which other step applies to it?
-    """
-    Z, total, centre, spread = standardize(chunk, count, mu, sigma)
-    return np.where(spread == 0, chunk, Z), total, centre, spread
-
-
-@mistake("standardize", "constant-by-ends")
-def compares_the_ends(chunk, count, mu, sigma):
-    """A column is taken for constant when its first and last entries are equal.
-
-    What about the rows in between?
-    """
-    Z, total, centre, spread = standardize(chunk, count, mu, sigma)
-    return (
-        Z * ((chunk[0] != chunk[-1]) | (sigma > 0) | (count > 0) & (chunk[0] != mu)),
-        total,
-        centre,
-        spread,
-    )
-
-
-@mistake("standardize", "flags-not-scaled")
-def skips_flags(chunk, count, mu, sigma):
-    """A column of zeros and ones is left unscaled.
-
-    Does the docstring make an exception for it?
-    """
-    Z, total, centre, spread = standardize(chunk, count, mu, sigma)
-    return np.where(np.isin(chunk, [0, 1]).all(axis=0), chunk, Z), total, centre, spread
-
-
-@mistake("standardize", "between-term-too-large")
-def sample_variance_and_large_gap(chunk, count, mu, sigma):
-    """The chunk's spread is the sample one, and the term for the gap between the parts is too
-    large.
-
-    Compare each denominator with the lesson's.
-    """
-    gap = between(chunk, count, mu) * (count + len(chunk))
-    return merged(chunk, count, mu, sigma, variance=within(chunk, count, sigma, ddof=1) + gap)
-
-
-@mistake("standardize", "between-term-missing")
-def sample_variance_and_no_gap(chunk, count, mu, sigma):
-    """The chunk's spread is the sample one, and the gap between the old rows and the chunk is not
-    counted.
-
-    What does the docstring divide by? And how many terms does the variance have?
-    """
-    return merged(chunk, count, mu, sigma, variance=within(chunk, count, sigma, ddof=1))
-
-
 @mistake("standardize", "empty-start-counted")
 def count_of_at_least_one(chunk, count, mu, sigma):
     """Before the first chunk, the zeros in `mu` and `sigma` are counted as a row.
@@ -515,13 +373,3 @@ def count_of_at_least_one(chunk, count, mu, sigma):
     The new total is never 0. Does `count` need a guard?
     """
     return standardize(chunk, max(count, 1), mu, sigma)
-
-
-@mistake("standardize", "constant-by-ends")
-def compares_the_chunks_ends(chunk, count, mu, sigma):
-    """A column is taken for constant when its first and last entries are equal.
-
-    What about the rows in between?
-    """
-    Z, *statistics = standardize(chunk, count, mu, sigma)
-    return Z * (chunk[0] != chunk[-1]), *statistics
