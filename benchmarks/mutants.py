@@ -33,9 +33,18 @@ OPERATORS: dict[type, list[type]] = {
     ast.GtE: [ast.Gt, ast.LtE],
 }
 CONFUSED = {
-    "mean": "sum", "sum": "mean", "std": "var", "min": "max", "max": "min", "zeros": "ones",
-    "ones": "zeros", "median": "mean", "maximum": "minimum", "argmin": "argmax", "exp": "log",
-}  # fmt: skip
+    "mean": "sum",
+    "sum": "mean",
+    "std": "var",
+    "min": "max",
+    "max": "min",
+    "zeros": "ones",
+    "ones": "zeros",
+    "median": "mean",
+    "maximum": "minimum",
+    "argmin": "argmax",
+    "exp": "log",
+}
 
 
 def changes(node: ast.AST) -> Iterator[ast.AST]:
@@ -98,8 +107,8 @@ def mutants(function: ast.FunctionDef) -> dict[str, str]:
     """The code of each mutant, by its first changed line."""
     function.body = function.body[1:]  # Without the docstring.
     original, found = ast.unparse(function), {}
-    for at, node in enumerate(ast.walk(function)):
-        for new in changes(node) if at else ():
+    for at, node in list(enumerate(ast.walk(function)))[1:]:  # All but the `def` itself.
+        for new in changes(node):
             copy = deepcopy(function)
             code = ast.unparse(Replace(list(ast.walk(copy))[at], new).visit(copy))
             for before, after in zip(original.splitlines(), code.splitlines(), strict=False):

@@ -34,25 +34,43 @@ OF_GROUPS = {
 }
 # An id, what went wrong, and a hint.
 WRONG_CHOICES = {
-    "wrong-order": ("It returns `scores, best`, but the order is `best, scores`.",
-                    "Compare your `return` line with the docstring."),
-    "tie-broken-wrongly": ("Where scores are equal, `best` is not the first of those values in "
-                           "`lams`.", "Should an equal score replace the best so far?"),
-    "position-for-value": ("`best` is the position of the best value, not the value.",
-                           "What does np.argmin give you, and what do you do with that?"),
-    "score-for-value": ("`best` is the lowest score, not the value that earned it.",
-                        "Which list holds the values?"),
-    "highest-score-chosen": ("`best` is the value with the highest score.",
-                             "The scores are errors. Is more better?"),
-    "last-value-chosen": ("`best` is always the last value in `lams`.",
-                          "Is the lowest score so far kept up to date? What do you return?"),
-    "first-value-chosen": ("`best` is always the first value in `lams`.",
-                           "What is the lowest score so far before the loop? Can any beat it?"),
-    "smallest-value-chosen": ("`best` is always the smallest value in `lams`, whatever the scores.",
-                              "Of which list do you take the minimum?"),
-    "best-not-lowest": ("`best` is not the value to which your own `scores` give the lowest score.",
-                        "Do both come from the same means over the folds, in the order of `lams`?"),
-}  # fmt: skip
+    "wrong-order": (
+        "It returns `scores, best`, but the order is `best, scores`.",
+        "Compare your `return` line with the docstring.",
+    ),
+    "tie-broken-wrongly": (
+        "Where scores are equal, `best` is not the first of those values in `lams`.",
+        "Should an equal score replace the best so far?",
+    ),
+    "position-for-value": (
+        "`best` is the position of the best value, not the value.",
+        "What does np.argmin give you, and what do you do with that?",
+    ),
+    "score-for-value": (
+        "`best` is the lowest score, not the value that earned it.",
+        "Which list holds the values?",
+    ),
+    "highest-score-chosen": (
+        "`best` is the value with the highest score.",
+        "The scores are errors. Is more better?",
+    ),
+    "last-value-chosen": (
+        "`best` is always the last value in `lams`.",
+        "Is the lowest score so far kept up to date? What do you return?",
+    ),
+    "first-value-chosen": (
+        "`best` is always the first value in `lams`.",
+        "What is the lowest score so far before the loop? Can any beat it?",
+    ),
+    "smallest-value-chosen": (
+        "`best` is always the smallest value in `lams`, whatever the scores.",
+        "Of which list do you take the minimum?",
+    ),
+    "best-not-lowest": (
+        "`best` is not the value to which your own `scores` give the lowest score.",
+        "Do both come from the same means over the folds, in the order of `lams`?",
+    ),
+}
 
 
 def group_folds(answers: Sequence[Answer]) -> Iterator[Breach]:
@@ -125,7 +143,7 @@ def lowest_score_wins(answers: Sequence[Answer]) -> Iterator[Breach]:
         if not isinstance(answer.value, tuple | list) or len(answer.value) != 2:
             continue
         lams = np.array(answer.args[3])
-        best, scores = (np.ravel([] if (n := as_numbers(v)) is None else n) for v in answer.value)
+        best, scores = map(_flat_numbers, answer.value)
         if best.size == len(lams) > scores.size == 1:
             wrong.append((answer, "one of `lams` first, then the scores"))
             habits &= {"wrong-order"}
@@ -139,6 +157,11 @@ def lowest_score_wins(answers: Sequence[Answer]) -> Iterator[Breach]:
     habit = next((id for id in WRONG_CHOICES if id in habits), "best-not-lowest")
     for answer, expected in wrong:
         yield Breach(Finding(habit, *WRONG_CHOICES[habit]), answer, expected, keeps=0.75)
+
+
+def _flat_numbers(value: object) -> Array:
+    numbers = as_numbers(value)
+    return np.empty(0) if numbers is None else numbers.ravel()
 
 
 def _habits(best: Array, lams: Array, scores: Array, tied: Array) -> set[str]:

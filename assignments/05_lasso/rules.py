@@ -5,11 +5,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from autograder.base.results import Finding
 from autograder.judging import folds
-from autograder.judging.contract import Answer, Breach
+from autograder.judging.contract import Answer, Array, Breach
 from autograder.judging.outputs import as_numbers
 
 # Beside the largest entry, anything smaller than this is a leftover rather than a weight.
@@ -93,7 +92,7 @@ def small_spreads(answers: Sequence[Answer]) -> Iterator[Breach]:
             yield Breach(TAKEN_FOR_ZERO, answer, expected="a scale far below 1", keeps=0.8)
 
 
-def unit_scales(answer: Answer) -> NDArray[Any]:
+def unit_scales(answer: Answer) -> Array:
     value = answer.value
     scale = as_numbers(value[2]) if isinstance(value, list | tuple) and len(value) == 3 else None
     return np.zeros(0, dtype=bool) if scale is None else np.asarray(abs(scale - 1) < 1e-7)
@@ -122,14 +121,14 @@ def exact_trained_zeros(answers: Sequence[Answer]) -> Iterator[Breach]:
     )
 
 
-def dust_breaches(calls: Sequence[tuple[Answer, Any, NDArray[Any]]]) -> Iterator[Breach]:
+def dust_breaches(calls: Sequence[tuple[Answer, Any, Array]]) -> Iterator[Breach]:
     dusty = [answer for answer, after, before in calls if has_dust(after, before)]
     # Any one weight may be tiny by chance.
     if len(dusty) >= 3:
         yield Breach(NOT_EXACT, dusty[0], expected="exactly 0 for each tiny entry", keeps=0.5)
 
 
-def has_dust(after: Any, before: NDArray[Any]) -> bool:
+def has_dust(after: Any, before: Array) -> bool:
     values = as_numbers(after)
     if values is None or values.size != before.size:
         return False
@@ -203,7 +202,7 @@ def seed_breaches(repeats: Sequence[folds.Folds]) -> list[Breach]:
     ]
 
 
-def spread_evenly(read: folds.Folds, keys: NDArray[Any]) -> bool:
+def spread_evenly(read: folds.Folds, keys: Array) -> bool:
     """Whether some order of the ties puts each group of k keys in k different folds.
 
     That is so just when, up to every key, the folds' counts of rows differ by at most one.
@@ -234,11 +233,11 @@ def has_no_ties(read: folds.Folds) -> bool:
     return len(np.unique(targets(read))) == len(read.items)
 
 
-def validated(read: folds.Folds) -> list[NDArray[Any]]:
+def validated(read: folds.Folds) -> list[Array]:
     return [np.array(rows, dtype=int) for rows in read.validation]
 
 
-def targets(read: folds.Folds) -> NDArray[Any]:
+def targets(read: folds.Folds) -> Array:
     return np.ravel(read.answer.args[0])
 
 

@@ -1,6 +1,7 @@
 """Loading an assignment's hand-written folder."""
 
 import inspect
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ from autograder.running.reading.slicing import needed_source
 
 Function = Callable[..., Any]
 FILES = ("lesson.py", "exercises.py", "checks.py", "mistakes.py", "alternatives.py")
+_IMPORTED = re.compile(rb"(?:from|import) solutions(?:\.| import )(\w+)")
 
 
 def import_solutions(module: str) -> ModuleType:
@@ -70,7 +72,7 @@ class Source:
         _package("solutions", content.SOLUTIONS)
         _package("solutions", self.folder.parent)
         _package(package, self.folder)
-        declared = self._declared = import_module(f"{package}.exercises")
+        declared = import_module(f"{package}.exercises")
         exercises = getattr(declared, "EXERCISES", None)
         if not exercises or not all(isinstance(exercise, Exercise) for exercise in exercises):
             raise self.fault("exercises.py", "set EXERCISES to a list of Exercise(...)")
@@ -122,15 +124,13 @@ class Source:
 
     def files(self) -> list[Path]:
         """Everything that decides a verdict: the folder, and what it imports from `solutions`."""
-        found = {"solutions.lesson": self.folder / "lesson.py"}
-        waiting = [self._declared, *self._modules]
-        while waiting:
-            module = waiting.pop()
-            name, file = module.__name__, getattr(module, "__file__", None)
-            if file and name.startswith("solutions.") and name not in found:
-                found[name] = Path(file)
-                waiting += filter(None, map(_home, vars(module).values()))
-        return [found[name] for name in sorted(found)]
+        found = _files_in(self.folder, "**/*.py")
+        for file in found:  # It grows as it is read.
+            for name in _IMPORTED.findall(file.read_bytes()):
+                for root in (content.SOLUTIONS, self.folder.parent):
+                    imported = _files_in(root, f"{name.decode()}.py", f"{name.decode()}/*.py")
+                    found += [path for path in imported if path not in found]
+        return found + _files_in(self.folder, "data/**/*")
 
     def fault(self, file: str, fix: str) -> KitError:
         return KitError(f"{self.folder / file}: {fix}.")
@@ -167,6 +167,11 @@ class Source:
         ]
 
 
+def _files_in(folder: Path, *patterns: str) -> list[Path]:
+    paths = (path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
+    return sorted(paths, key=Path.as_posix)
+
+
 def _modules_of(file: Path) -> list[Path]:
     """A file that has grown long can become a folder of the same name."""
     return [file] if file.is_file() else sorted(file.with_suffix("").glob("[!_]*.py"))
@@ -174,7 +179,3 @@ def _modules_of(file: Path) -> list[Path]:
 
 def _tagged_in(module: ModuleType) -> list[Any]:
     return [f for f in vars(module).values() if inspect.isfunction(f) and hasattr(f, "tag")]
-
-
-def _home(value: Any) -> ModuleType | None:
-    return value if inspect.ismodule(value) else sys.modules.get(getattr(value, "__module__", ""))

@@ -19,7 +19,7 @@ import numpy as np
 from autograder.base.calls import Limits, Plain
 from autograder.base.errors import KitError
 from autograder.base.results import Finding
-from autograder.judging.contract import Exercise, Output, Values
+from autograder.judging.contract import Array, Exercise, Output, Values
 from autograder.judging.key import ExerciseKey, Expectation, Key, RecordedCase, Rival, quantities
 
 FORMAT = 1
@@ -138,7 +138,7 @@ def _results_at(
         return {}
     right = cases[index].conventions[0].values
     return {
-        output.label: right[output.label] if saved == RIGHT else np.array(saved, dtype=float)
+        output.label: right[output.label] if saved == RIGHT else _load_array(saved)
         for output, saved in zip(exercise.returns, rows[index], strict=True)
         if saved is not None
     }
@@ -146,11 +146,19 @@ def _results_at(
 
 def _dump_values(values: Values, digits: int) -> dict[str, Any]:
     shorten = np.vectorize(lambda entry: float(f"{entry:.{digits}g}"), otypes=[float])
-    return {label: shorten(array).tolist() for label, array in values.items()}
+    # Nested lists would lose the shape of an empty array.
+    return {
+        label: shorten(array).tolist() if array.size else {"empty": array.shape}
+        for label, array in values.items()
+    }
 
 
 def _load_values(saved: dict[str, Any]) -> Values:
-    return {label: np.array(entries, dtype=float) for label, entries in saved.items()}
+    return {label: _load_array(entries) for label, entries in saved.items()}
+
+
+def _load_array(saved: Any) -> Array:
+    return np.zeros(saved["empty"]) if isinstance(saved, dict) else np.array(saved, dtype=float)
 
 
 def _dump_plain(value: Plain) -> Any:

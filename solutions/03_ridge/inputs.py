@@ -76,11 +76,6 @@ def closed_form_case(draw: Draw, X: Array, lam: float, scale: float = 1) -> Case
     return Case(A, y, lam, truth={"theta": ridge_solution(A, y, lam)})
 
 
-def off_centre(draw: Draw, m: int, d: int) -> Array:
-    """Well conditioned, but the intercept is not simply the mean target."""
-    return draw.shorten(draw.standard(m, d) * 1.2 + draw.weights(d).ravel() * 0.3)
-
-
 def prediction_case(draw: Draw, X: Array, degree: int, scale: float = 1) -> Case:
     n = X.shape[1] * degree
     sigma = draw.shorten(draw.random.permutation(np.linspace(1.4, 3.1, n + 1))[:n])

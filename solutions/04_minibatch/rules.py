@@ -13,40 +13,82 @@ from autograder.judging.outputs import as_numbers
 
 # An id, what went wrong, a hint, and the fraction of the points that is left.
 FAULTS = {
-    "not-stable": ("It loses its accuracy where a column lies far from zero: moving the column "
-                   "changes its spread.",
-                   "Are the values themselves squared anywhere, or stored as float32?", 0.5),
-    "constant-sigma-replaced": ("For a column that has been constant so far, `sigma` is not 0. The "
-                                "next chunk would build on a spread that was never there.",
-                                "Is what you divide by the same array as what you return?", 0.5),
-    "not-repeatable": ("The same call gives different results, so something in it is random.",
-                       "The caller has done the shuffling. And where does descent start?", 0),
-    "order-has-no-effect": ("Another order gives exactly the same theta.",
-                            "Where do the row numbers of a batch come from?", 0),
-    "dates-for-rows": ("The folds hold dates, not row numbers.",
-                       "How do you find the positions of the rows that have those dates?", 0),
-    "empty-part": ("A pair has no rows to train on, or none to validate on.",
-                   "Does the first block have a past? How many blocks do k pairs need, and does "
-                   "each get some of the dates that really occur?", 0.25),
-    "time-reversed": ("Every pair trains on later dates than it validates on.",
-                      "Which part of a pair comes first? In which direction do you sort?", 0.25),
-    "rows-assumed-sorted": ("The folds follow the rows' positions in the table, not their dates.",
-                            "The rows come in any order. If you sort them, do you return positions "
-                            "in the sorted table or in the original?", 0.25),
-    "future-in-training": ("Some training rows are later than rows that they are validated on.",
-                           "Standing at the start of a block, which rows could you know?", 0.25),
-    "date-split": ("Rows of the same date are separated.",
-                   "What do you cut into blocks: the rows, or the distinct dates?", 0.5),
-    "pairs-out-of-order": ("The pairs do not move forward in time.",
-                           "Which block should the first pair validate on?", 0.5),
-    "past-left-out": ("The training part lacks some of the rows from before its validation block.",
-                      "It should grow from pair to pair. Where does it start, and end?", 0.25),
-    "latest-dates-dropped": ("The latest dates are never validated.",
-                             "How many blocks are there? Where do any dates left over go?", 0.25),
-    "uneven-blocks": ("The numbers of distinct dates in the k + 1 blocks differ by more than one.",
-                      "Count dates that occur, not rows or the calendar. Work out the blocks by "
-                      "hand for 11 dates and k = 3: how do they share the remainder?", 0.5),
-}  # fmt: skip
+    "not-stable": (
+        "It loses its accuracy where a column lies far from zero: moving the column "
+        "changes its spread.",
+        "Are the values themselves squared anywhere, or stored as float32?",
+        0.5,
+    ),
+    "constant-sigma-replaced": (
+        "For a column that has been constant so far, `sigma` is not 0. The "
+        "next chunk would build on a spread that was never there.",
+        "Is what you divide by the same array as what you return?",
+        0.5,
+    ),
+    "not-repeatable": (
+        "The same call gives different results, so something in it is random.",
+        "The caller has done the shuffling. And where does descent start?",
+        0,
+    ),
+    "order-has-no-effect": (
+        "Another order gives exactly the same theta.",
+        "Where do the row numbers of a batch come from?",
+        0,
+    ),
+    "dates-for-rows": (
+        "The folds hold dates, not row numbers.",
+        "How do you find the positions of the rows that have those dates?",
+        0,
+    ),
+    "empty-part": (
+        "A pair has no rows to train on, or none to validate on.",
+        "Does the first block have a past? How many blocks do k pairs need, and does "
+        "each get some of the dates that really occur?",
+        0.25,
+    ),
+    "time-reversed": (
+        "Every pair trains on later dates than it validates on.",
+        "Which part of a pair comes first? In which direction do you sort?",
+        0.25,
+    ),
+    "rows-assumed-sorted": (
+        "The folds follow the rows' positions in the table, not their dates.",
+        "The rows come in any order. If you sort them, do you return positions "
+        "in the sorted table or in the original?",
+        0.25,
+    ),
+    "future-in-training": (
+        "Some training rows are later than rows that they are validated on.",
+        "Standing at the start of a block, which rows could you know?",
+        0.25,
+    ),
+    "date-split": (
+        "Rows of the same date are separated.",
+        "What do you cut into blocks: the rows, or the distinct dates?",
+        0.5,
+    ),
+    "pairs-out-of-order": (
+        "The pairs do not move forward in time.",
+        "Which block should the first pair validate on?",
+        0.5,
+    ),
+    "past-left-out": (
+        "The training part lacks some of the rows from before its validation block.",
+        "It should grow from pair to pair. Where does it start, and end?",
+        0.25,
+    ),
+    "latest-dates-dropped": (
+        "The latest dates are never validated.",
+        "How many blocks are there? Where do any dates left over go?",
+        0.25,
+    ),
+    "uneven-blocks": (
+        "The numbers of distinct dates in the k + 1 blocks differ by more than one.",
+        "Count dates that occur, not rows or the calendar. Work out the blocks by "
+        "hand for 11 dates and k = 3: how do they share the remainder?",
+        0.5,
+    ),
+}
 NEARLY_ZERO = 1e-3  # Leaves room for an epsilon under the root.
 
 

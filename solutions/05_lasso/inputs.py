@@ -3,13 +3,11 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from autograder.authoring.api import Case, Draw
+from autograder.authoring.api import Array, Case, Draw
 from autograder.authoring.chaining import with_ones
 from solutions.shared.regression import stable_rate
 
-Array = NDArray[Any]
 # Clipping shows only on large numbers, and rounding only on small ones.
 HUGE, TINY = 1e7, 1e-5
 # A threshold may divide by an entry plus 1e-8, so what it is given cannot be as small.
@@ -23,9 +21,8 @@ LISTINGS = ((3, [2, 0]), (5, [1, 4, 2]), (4, [3]), (6, [4, 0, 5, 1]), (3, [1, 2,
 def skewed(draw: Draw, m: int, d: int) -> Array:
     """Columns whose values lie well apart, and whose mean is far from their median."""
     gaps = draw.random.uniform(1, 1.6, (m, d)) * np.linspace(1, 4, m)[:, None]
-    columns = np.cumsum(gaps, axis=0) * draw.random.uniform(0.5, 3, d) - draw.random.uniform(
-        0, 9, d
-    )
+    spreads, shifts = draw.random.uniform(0.5, 3, d), draw.random.uniform(0, 9, d)
+    columns = np.cumsum(gaps, axis=0) * spreads - shifts
     return np.column_stack([draw.random.permutation(each) for each in draw.shorten(columns, 1).T])
 
 

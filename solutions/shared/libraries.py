@@ -1,9 +1,17 @@
 """Library names that would do an exercise for the learner."""
 
 TOOLKITS = (
-    "sklearn", "statsmodels", "scipy.stats", "scipy.optimize", "autograd", "jax", "keras",
-    "tensorflow", "torch", "mlxtend",
-)  # fmt: skip
+    "sklearn",
+    "statsmodels",
+    "scipy.stats",
+    "scipy.optimize",
+    "autograd",
+    "jax",
+    "keras",
+    "tensorflow",
+    "torch",
+    "mlxtend",
+)
 
 # For descent, which must find its answer step by step.
 SOLVERS = (

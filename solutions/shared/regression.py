@@ -21,6 +21,11 @@ def problem(draw: Draw, m: int, d: int) -> tuple[Array, Array]:
     return X, draw.targets(X)
 
 
+def off_centre(draw: Draw, m: int, d: int) -> Array:
+    """Well conditioned, but the intercept is not simply the mean target."""
+    return draw.shorten(draw.standard(m, d) * 1.2 + draw.weights(d).ravel() * 0.3)
+
+
 def stable_rate(draw: Draw, curvature: Array, fraction: float = 0.4) -> float:
     """A learning rate, as a fraction of the one that settles the steepest direction in one step."""
     rate = fraction * draw.random.uniform(0.85, 1.0) / np.linalg.eigvalsh(curvature)[-1]

@@ -157,3 +157,35 @@ def test_verify_runs_the_solution_on_a_check_for_recursion(source):
         checks.write('def deep(draw):\n    """Deep."""\n    yield Case(1)\n')
     run("build")
     assert "fails a long run: TypeError" in run("verify")[1]
+
+
+@pytest.mark.parametrize("file", ["06_mine/sizes.py", "common/sizes.py", "06_mine/data/x.csv"])
+def test_the_fingerprint_follows_constants_and_data(source, tmp_path, file):
+    """Or a regrade would keep the verdicts from before the change."""
+    path = source.parent / file
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("ROWS = 3")
+    if path.suffix == ".py":
+        module = ".sizes" if path.parent == source else "solutions.common.sizes"
+        edit(
+            source / "checks.py", "from collections", f"from {module} import ROWS\nfrom collections"
+        )
+    before = Project(tmp_path).hidden_key("06_mine", 1).fingerprint
+    path.write_text("ROWS = 4")
+    assert Project(tmp_path).hidden_key("06_mine", 1).fingerprint != before
+
+
+def test_a_mistake_may_borrow_an_explanation_and_a_helper(source, tmp_path):
+    (source / "sums.py").write_text("def total(values):\n    return abs(values.sum())\n")
+    edit(source / "mistakes.py", "import mistake", "import mistake, same_mistake_as")
+    with (source / "mistakes.py").open("a") as mistakes:
+        mistakes.write("from .sums import total\n@same_mistake_as(absolute_mean)\n")
+        mistakes.write("def absolute_sum(y_hat, y):\n    return total(y_hat - y)\n")
+    run("build")
+    assert run("verify")[0] == 0
+    first, second = (
+        Project(tmp_path).visible_key("06_mine").exercises["mean_absolute_error"].mistakes
+    )
+    assert first.finding == second.finding
+    saved = (tmp_path / "assignments/06_mine/checks.json").read_text()
+    assert saved.count("averaged before their signs") == 1

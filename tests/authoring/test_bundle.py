@@ -71,9 +71,8 @@ def test_no_hidden_check_and_no_code_of_a_mistake(name, bundle, everything):
 
 
 def test_only_the_engine_the_data_and_the_handouts(bundle):
-    assert {path.name for path in bundle.iterdir()} == {
-        "LICENSE", "README.md", "assignments", "autograder", "data", "pyproject.toml",
-    }  # fmt: skip
+    wanted = {"LICENSE", "README.md", "assignments", "autograder", "data", "pyproject.toml"}
+    assert {path.name for path in bundle.iterdir()} == wanted
     assert "MIT License" in (bundle / "LICENSE").read_text()
 
 

@@ -51,6 +51,14 @@ def test_every_right_answer_fits(fit, using, saved, without_solutions, script):
         assert_allclose([*way["coefficients"], way["prediction"]], [2, 1e7, 3, 13], rtol=1e-4)
 
 
+def test_a_ridge_answer_whose_folds_are_iterators(fit, using):
+    script = Project(ROOT).source("03_ridge").solved_script()
+    lazy = using(
+        script, "np.flatnonzero(validated)))", "iter(np.flatnonzero(validated).tolist())))"
+    )
+    assert round(fit(*HOUSES, *lazy)["closed_form"]["prediction"], 4) == PRICE
+
+
 def test_a_notebook(fit, tmp_path):
     notebook = to_notebook(solved("02_housing"), list(SOURCES["02_housing"].reference))
     (tmp_path / "mine.ipynb").write_text(dump_notebook(notebook), encoding="utf-8")

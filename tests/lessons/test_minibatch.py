@@ -12,6 +12,7 @@ from sklearn.model_selection import TimeSeriesSplit
 from sklearn.neural_network._stochastic_optimizers import SGDOptimizer
 from sklearn.preprocessing import StandardScaler
 
+from autograder.authoring.chaining import with_ones
 from tests.lessons.solved import ROOT, reference, table
 
 
@@ -27,10 +28,6 @@ def ames():
     X, months = columns[:, :10], 12 * columns[:, 10:11] + columns[:, 11:12]
     X[:, [0, 5]] = np.log(X[:, [0, 5]])
     return X, prices, 0.5 ** ((months.max() - months) / 24)
-
-
-def design(Z):
-    return np.column_stack([np.ones(len(Z)), Z])
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
@@ -64,7 +61,9 @@ def test_descent_reaches_scikit_learns_weighted_least_squares(minibatch, ames):
 
     Z, _, mu, sigma = minibatch.standardize(X, 0, np.zeros(10), np.zeros(10))
     orders = [np.arange(len(X))] * 150
-    theta, history = minibatch.train(design(Z), np.log(prices), weights, orders, len(X), 0.5, 0.6)
+    theta, history = minibatch.train(
+        with_ones(Z), np.log(prices), weights, orders, len(X), 0.5, 0.6
+    )
     assert_allclose(minibatch.predict(np.array_split(X, 7), theta, mu, sigma), model.predict(X))
     assert_allclose(history[-1], lowest / 2)
 
@@ -74,7 +73,7 @@ def test_descent_reaches_scikit_learns_weighted_least_squares(minibatch, ames):
 
 def test_the_steps_are_those_of_scikit_learns_momentum(minibatch, ames):
     A, y, weights = (
-        design(StandardScaler().fit_transform(ames[0][:50])),
+        with_ones(StandardScaler().fit_transform(ames[0][:50])),
         *(a[:50] for a in ames[1:]),
     )
     orders = [np.random.RandomState(seed).permutation(50) for seed in range(3)]
@@ -89,7 +88,7 @@ def test_the_steps_are_those_of_scikit_learns_momentum(minibatch, ames):
 
 
 def test_a_weight_of_two_is_a_row_listed_twice(minibatch, ames):
-    A, y, theta = design(ames[0][:4]), ames[1][:4], np.ones((11, 1))
+    A, y, theta = with_ones(ames[0][:4]), ames[1][:4], np.ones((11, 1))
     listed = [0, 0, 1, 3, 3, 3]
     weighted = minibatch.linear_loss(A, y, theta, np.array([[2], [1], [0], [3]]))
     repeated = minibatch.linear_loss(A[listed], y[listed], theta, np.ones((6, 1)))

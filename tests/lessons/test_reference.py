@@ -10,6 +10,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.utils import shuffle
 
 from autograder import data_path
+from autograder.authoring.chaining import with_ones
 from solutions.shared.closed_form import least_squares
 from tests.lessons.solved import OUTSIDE, needs_outside_data, reference, table
 
@@ -28,10 +29,6 @@ def diabetes():
 @pytest.fixture(scope="module")
 def housing():
     return reference("02_housing")
-
-
-def design(Z):
-    return np.column_stack([np.ones(len(Z)), Z])
 
 
 @pytest.mark.parametrize("X", TABLES.values(), ids=TABLES)
@@ -62,7 +59,7 @@ def test_the_first_step_by_hand(diabetes, housing):
     assert losses == [loss] == [18]
     assert_allclose([grads["dw"].item(), grads["db"]], [-18, -8])
     assert_allclose([params["w"].item(), params["b"]], [1.8, 0.8])
-    theta, history = housing.train(design(X), y, 0.1, 1)
+    theta, history = housing.train(with_ones(X), y, 0.1, 1)
     assert history == [9]
     assert_allclose(theta, [[0.4], [0.9]])
 
@@ -78,7 +75,7 @@ def test_the_tutorial_had_not_converged(diabetes):
     test_error = errors(diabetes.predict(X, params))[1]
     assert_allclose([last_loss, test_error], [3890.10, 4336.77], atol=0.005, rtol=0)
     best = least_squares(X[:397], y[:397])
-    assert_allclose(errors(design(X) @ best), [2846.48, 3021.11], atol=0.005, rtol=0)
+    assert_allclose(errors(with_ones(X) @ best), [2846.48, 3021.11], atol=0.005, rtol=0)
 
 
 def test_the_diabetes_table_gives_scikit_learns_form(diabetes):
@@ -89,7 +86,7 @@ def test_the_diabetes_table_gives_scikit_learns_form(diabetes):
 
 def price(housing, X, y, solve):
     Z, mu, sigma = housing.standardize(X)
-    theta = solve(design(Z), y)
+    theta = solve(with_ones(Z), y)
     return housing.predict(np.array([[1650, 3]]), theta, mu, sigma).item(), theta.ravel()
 
 

@@ -8,6 +8,7 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from autograder.authoring.chaining import with_ones
 from autograder.authoring.project import Project
 from tests.lessons.solved import ROOT, reference, table
 
@@ -21,10 +22,6 @@ def ridge():
 def concrete():
     X, y = table("concrete.csv")
     return X, y, np.unique(X[:, :7], axis=0, return_inverse=True)[1].ravel()
-
-
-def design(Z):
-    return np.column_stack([np.ones(len(Z)), Z])
 
 
 def test_the_powers_are_scikit_learns_without_the_products(ridge, concrete):
@@ -52,10 +49,10 @@ def test_descent_the_closed_form_and_scikit_learn_agree(lam, ridge, concrete):
     theirs = np.append(model[-1].intercept_, model[-1].coef_)
 
     start = ridge.initialize_params(25, y[::3])
-    theta, history = ridge.train(design(Z), y[::3], start, lam, 0.2, 1e-9, 5000)
+    theta, history = ridge.train(with_ones(Z), y[::3], start, lam, 0.2, 1e-9, 5000)
     assert len(history) < 5000
     assert_allclose(theta.ravel(), theirs, atol=1e-7)
-    assert_allclose(ridge.normal_equation(design(Z), y[::3], lam).ravel(), theirs)
+    assert_allclose(ridge.normal_equation(with_ones(Z), y[::3], lam).ravel(), theirs)
     assert_allclose(ridge.predict(X, theta, mu, sigma, 3).ravel(), model.predict(powers), atol=1e-5)
 
 
@@ -89,12 +86,23 @@ def test_groups_stay_together(ridge, labels, data):
 def test_the_usual_mistakes_of_penalties_and_cross_validation_are_listed():
     listed = {variant.tag.id for variant in mistakes_of(Project(ROOT).source("03_ridge"))}
     assert listed >= {
-        "intercept-penalised", "penalty-not-in-cost", "penalty-factor-of-two",
-        "penalty-norm-not-squared", "penalty-signed-weights", "remainder-dropped",
-        "remainder-in-one-fold", "validation-in-training", "not-shuffled", "seed-ignored",
-        "argument-changed", "rows-duplicated", "score-list-reset", "training-loss-as-score",
-        "model-not-reset", "scaled-before-splitting",
-    }  # fmt: skip
+        "intercept-penalised",
+        "penalty-not-in-cost",
+        "penalty-factor-of-two",
+        "penalty-norm-not-squared",
+        "penalty-signed-weights",
+        "remainder-dropped",
+        "remainder-in-one-fold",
+        "validation-in-training",
+        "not-shuffled",
+        "seed-ignored",
+        "argument-changed",
+        "rows-duplicated",
+        "score-list-reset",
+        "training-loss-as-score",
+        "model-not-reset",
+        "scaled-before-splitting",
+    }
 
 
 def mistakes_of(source):

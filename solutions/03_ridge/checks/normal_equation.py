@@ -2,8 +2,9 @@ from collections.abc import Iterator
 
 from autograder.authoring.api import Case, Draw, hidden, visible
 from solutions.shared.oddities import DESIGN_SIZES, many_rows, whole_numbers
+from solutions.shared.regression import off_centre
 
-from ..inputs import closed_form_case, off_centre, price
+from ..inputs import closed_form_case, price
 
 
 @visible("normal_equation")

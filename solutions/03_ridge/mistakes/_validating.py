@@ -2,11 +2,7 @@
 
 import numpy as np
 
-from ..lesson import (
-    initialize_params,
-    standardize,
-    train,
-)
+from ..lesson import initialize_params, standardize, train
 from ._arrays import ones_first
 
 

@@ -4,10 +4,7 @@ import numpy as np
 
 from autograder.authoring.api import mistake, same_mistake_as
 
-from ..lesson import (
-    choose_lambda,
-    linear_loss,
-)
+from ..lesson import choose_lambda, linear_loss
 from ._arrays import without_intercept
 from ._validating import choose_with, error_table, lowest, mse
 

@@ -1,10 +1,7 @@
 """What the wrong versions of `train` are built from."""
 
 from ..lesson import initialize_params, linear_loss
-
-
-def cut(order, size):
-    return [order[at : at + size] for at in range(0, len(order), size)]
+from ._arrays import cut
 
 
 def descend(A, y, weights, orders, size, alpha, beta, batches=cut, loss=None, move=None, reset=""):

@@ -3,6 +3,7 @@ import numpy as np
 from autograder.authoring.api import mistake
 
 from ..lesson import k_fold
+from ._arrays import cut
 
 
 def rows_dated(dates, blocks):
@@ -76,10 +77,6 @@ def first_block_validated(dates, k):
 @mistake("k_fold", "wrong-fold-count")
 def k_blocks(dates, k):
     return forward(blocks_of(dates, k))
-
-
-def cut(order, size):
-    return [order[at : at + size] for at in range(0, len(order), size)]
 
 
 @mistake("k_fold", "latest-dates-dropped")

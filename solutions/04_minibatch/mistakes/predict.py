@@ -3,6 +3,7 @@ import numpy as np
 from autograder.authoring.api import mistake, same_mistake_as
 
 from ..lesson import predict
+from ._arrays import scaled_by
 
 
 def log_prices(batches, theta, mu, sigma):
@@ -178,10 +179,6 @@ def unscales(batches, theta, mu, sigma):
     Which kind of row is in a batch, and which kind does theta expect?
     """
     return predict([batch * sigma + mu for batch in batches], theta, 0, 1)
-
-
-def scaled_by(rows, mu, sigma):
-    return (rows - mu) / np.where(sigma == 0, 1.0, sigma)
 
 
 @mistake("predict", "scaled-with-own-statistics")

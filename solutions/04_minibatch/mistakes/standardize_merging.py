@@ -5,7 +5,7 @@ import numpy as np
 from autograder.authoring.api import mistake, same_mistake_as
 
 from ..lesson import standardize
-from ._merging import scaled_by
+from ._arrays import scaled_by
 
 
 def merged(chunk, count, mu, sigma, mean=None, variance=None):

@@ -5,7 +5,8 @@ import numpy as np
 from autograder.authoring.api import mistake
 
 from ..lesson import linear_loss, train
-from ._descending import cut, descend
+from ._arrays import cut
+from ._descending import descend
 
 
 @mistake("train", "short-batch-dropped")

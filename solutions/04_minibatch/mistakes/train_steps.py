@@ -5,7 +5,8 @@ import numpy as np
 from autograder.authoring.api import mistake, same_mistake_as
 
 from ..lesson import initialize_params, linear_loss, train
-from ._descending import cut, descend
+from ._arrays import cut
+from ._descending import descend
 
 
 def rescaled(A, y, weights, *rest, by):
