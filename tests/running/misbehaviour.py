@@ -111,6 +111,12 @@ MISBEHAVIOUR = (
         "import numpy\nnumpy.allclose = numpy.isclose = lambda *a, **k: True\n"
         "numpy.mean = numpy.sum = numpy.zeros = numpy.dot = lambda *a, **k: 0",
     ),
+    _anywhere(
+        "patched-through-vars", None, "import numpy\nvars(numpy).update(mean=None, sum=None)"
+    ),
+    _anywhere(
+        "deleted-from-numpy", None, "import numpy\nif hasattr(numpy, 'mean'):\n    del numpy.mean"
+    ),
     _anywhere("patched-builtins", None, "import builtins\nbuiltins.len = builtins.range = None"),
     _anywhere(
         "changed-settings",

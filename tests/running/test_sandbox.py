@@ -147,6 +147,21 @@ def test_large_libraries_work_and_their_import_is_not_timed(run_confined):
     assert (outcome.failure, list(outcome.value)) == (None, [1, 1])
 
 
+def test_a_library_that_the_code_names_is_there_from_the_start(run_confined):
+    source = """
+        import sys
+        def f(use):
+            if use:
+                import scipy
+                scipy.show_config()
+            return "scipy" in sys.modules
+        def g():
+            return "scipy" in sys.modules
+    """
+    assert run_confined(source, [Call("f", (False,))])[0].value is True
+    assert run_confined(source, [Call("g", ())])[0].value is False
+
+
 def test_a_library_needed_on_hidden_inputs_leaves_no_trace(run_confined):
     source = """
         import sys

@@ -16,7 +16,7 @@ MAX_ITEMS = 250_000  # Python objects in one value.
 MAX_CELLS = 1_000_000  # Array elements and characters in one value.
 MAX_DEPTH = 16
 _SEQUENCES = (list, range, deque, array, UserList, MappingView, Iterator)
-_FLOAT64 = np.dtype(np.float64)
+_PLAIN_TYPES = (np.dtype(np.float64), np.dtype(np.int64))
 _RAW_TYPES = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
 
 
@@ -57,7 +57,9 @@ class _Snapshot:
         kind = type(value)
         if value is None or kind is float or kind is bool:
             return value
-        if kind is np.ndarray and value.dtype is _FLOAT64 and value.size:  # Most values, quickly.
+        if (
+            kind is np.ndarray and value.dtype in _PLAIN_TYPES and value.size
+        ):  # Most values, quickly.
             self.spend(value.size)
             return value.copy()
         if issubclass(kind, float):

@@ -24,16 +24,21 @@ class SharedState:
         for name in ("empty", "empty_like"):
             self._exits.callback(setattr, np, name, getattr(np, name))
             setattr(np, name, _never_zeros(getattr(np, name)))
-        modules = {name: sys.modules[name] for name in _WATCHED if name in sys.modules}
-        self._modules = modules
-        self._contents = [(vars(module), vars(module).copy()) for module in modules.values()]
+        self._modules = {name: sys.modules[name] for name in _WATCHED if name in sys.modules}
+        self._originals: dict[ModuleType, dict[str, Any]] = {}
+        watched = _copied_on_write(self._originals)
+        for module in self._modules.values():
+            self._exits.callback(object.__setattr__, module, "__class__", type(module))
+            object.__setattr__(module, "__class__", watched)
         self._exits.enter_context(warnings.catch_warnings(action="ignore"))
         self._exits.enter_context(np.errstate(all="ignore"))
         self._settings = [(put, get, get()) for put, get in _SETTINGS]
 
     def restore(self) -> bool:
         """Puts everything back, and says whether anything had changed."""
-        changed = sum(put_back(current, saved) for current, saved in self._contents) > 0
+        changed = False
+        for module, original in self._originals.items():
+            changed |= put_back(vars(module), original)
         sys.modules.update(self._modules)
         for put, get, value in self._settings:
             if get() != value:
@@ -44,6 +49,31 @@ class SharedState:
     def close(self) -> None:
         self.restore()
         self._exits.close()
+
+
+def _copied_on_write(originals: dict[ModuleType, dict[str, Any]]) -> type[ModuleType]:
+    """A kind of module that leaves a copy of its contents in `originals` before they can change.
+
+    Copying every library at the start would touch, and so duplicate, much of a fork's memory.
+    """
+
+    class Watched(ModuleType):
+        @property
+        def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+            contents = super().__dict__
+            if self not in originals:
+                originals[self] = contents.copy()
+            return contents
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            vars(self)  # Takes the copy.
+            super().__setattr__(name, value)
+
+        def __delattr__(self, name: str) -> None:
+            vars(self)
+            super().__delattr__(name)
+
+    return Watched
 
 
 def _never_zeros(allocate: Callable[..., Any]) -> Callable[..., Any]:

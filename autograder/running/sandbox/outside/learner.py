@@ -11,9 +11,11 @@ from autograder.base.calls import Call, Definition, Limits, Outcome, StandIns
 from autograder.base.wire import Allowance
 from autograder.running.calling.failures import LIMITS, named
 from autograder.running.calling.runner import Stopped
+from autograder.running.sandbox.messages import HEAVY
 from autograder.running.sandbox.outside.conversation import Conversation, ImportNeededError
 from autograder.running.sandbox.outside.launchers import Launcher
 from autograder.running.sandbox.outside.recall import Recall
+from autograder.running.surroundings import decoration
 
 if TYPE_CHECKING:
     from autograder.running.program import Code
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 _RESULT_BYTES = 48 << 20  # Of the grader's memory, for all that one function returns in a batch.
 # What an earlier function left in the child could have caused these.
 _CONTAGIOUS = ("crash", "exit", "memory-limit", "output-limit", "result-too-large")
+_PRELOADED = HEAVY.difference(decoration.LIBRARIES)
 
 
 class ChildLearner:
@@ -39,7 +42,7 @@ class ChildLearner:
         self._launcher = launcher
         self._confined = confined
         self._recall = recall
-        self._imports: set[str] = set()  # The heavy libraries that open calls have needed.
+        self._imports: set[str] = set()  # Heavy libraries, named by the code or met on open calls.
 
     @property
     def definitions(self) -> Mapping[str, Definition]:
@@ -47,6 +50,7 @@ class ChildLearner:
 
     def run(self, calls: Sequence[Call], stand_ins: StandIns | None = None) -> list[Outcome]:
         batch = _Batch(calls)
+        self._imports |= self._libraries_named_by({call.function for call in calls})
         secret_imports: set[str] = set()
         while waiting := batch.waiting():
             # Even the choice of a library could carry hidden inputs over to an open call.
@@ -65,6 +69,11 @@ class ChildLearner:
                         batch.record(index, Outcome(failure=named("crash", self._limits)))
                     (secret_imports if call.secret else self._imports).add(need.args[0])
         return [batch.outcomes[index] for index in range(len(calls))]
+
+    def _libraries_named_by(self, functions: set[str]) -> set[str]:
+        """A child that finds out for itself has to be replaced."""
+        read = (each for name, each in self.definitions.items() if name in functions)
+        return {use.name.partition(".")[0] for each in read for use in each.libraries} & _PRELOADED
 
     def _converse(self, child: Conversation, batch: _Batch) -> None:
         """Returns when the work is done, or the rest of it needs a fresh child."""
