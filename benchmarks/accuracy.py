@@ -12,8 +12,8 @@ from pathlib import Path
 
 import click
 
-from autograder.authoring.lesson import stem
 from autograder.authoring.project import Project
+from autograder.base.naming import stem
 from autograder.base.results import FunctionResult
 from benchmarks.substitution import judge_with
 

@@ -10,6 +10,7 @@ from autograder.authoring.manifest import digest, edited_files, read_manifest, w
 from autograder.authoring.notebooks import dump_notebook, to_notebook
 from autograder.authoring.project import Project
 from autograder.authoring.source import Source
+from autograder.base import naming
 from autograder.base.errors import KitError
 from autograder.base.files import write_atomically
 from autograder.judging.key_file import KEY_FILE, RULES_FILE, dump_key
@@ -28,7 +29,7 @@ def test_{name}():
 
 
 def generate(project: Project, name: str) -> dict[str, bytes]:
-    source, stem = project.source(name), lesson.stem(name)
+    source, stem = project.source(name), naming.stem(name)
     names = list(source.reference)
     script = _stub_script(source)
     project.hidden_key(name, seed=0)  # A faulty hidden check should show now, not on grading day.

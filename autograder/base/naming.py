@@ -1,15 +1,25 @@
 """The short names that an assignment goes by."""
 
+import re
 from collections.abc import Collection
 
 from autograder.base.errors import KitError
 
 
+def stem(assignment: str) -> str:
+    """What an assignment's files are called: its name without the number in front."""
+    return re.sub(r"^[\d_]+(?=[^\W\d])", "", assignment)
+
+
 def is_called(assignment: str, name: str) -> bool:
     """For 01_diabetes, true of that name, "diabetes", "01" and "1"."""
     number = assignment.partition("_")[0]
-    topic = assignment.lstrip("0123456789_")
-    return name.lower() in (assignment.lower(), topic.lower(), number, number.lstrip("0"))
+    return name.lower() in (
+        assignment.lower(),
+        stem(assignment).lower(),
+        number,
+        number.lstrip("0"),
+    )
 
 
 def full_name(name: str, assignments: Collection[str]) -> str:

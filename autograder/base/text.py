@@ -1,6 +1,7 @@
-"""Text that every layer needs: a user's file decoded, and a number with its noun."""
+"""Text that every layer needs: a user's file decoded, a number with its noun, a list."""
 
 import re
+from collections.abc import Iterable
 
 # Given a free choice, the library takes a few accented names among numbers for almost anything.
 _OF_SHEETS = ["utf_16", "cp1252", "gb18030"]
@@ -21,3 +22,11 @@ def to_text(data: bytes, *, is_code: bool = False) -> str:
 def counted(count: int, noun: str) -> str:
     plural = re.sub("(?<![aeiou])y$", "ie", noun) + "s"
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    """a, b and c."""
+    words = list(items)
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

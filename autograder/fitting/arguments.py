@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from autograder.base.errors import KitError
+from autograder.base.text import listed
 from autograder.fitting.cells import number, tidy
 from autograder.fitting.rows import Floats
 from autograder.fitting.sheet import LARGEST
-from autograder.fitting.words import listed
 
 
 def column_names(text: str) -> list[str]:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import click
 
-from autograder.base.text import counted
+from autograder.base.text import counted, listed
 from autograder.fitting.analysis import Analysis
-from autograder.fitting.words import listed
 from autograder.reports.terminal import say
 from autograder.reports.text import one_line
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from autograder.base.text import listed
 from autograder.fitting.rows import Floats
-from autograder.fitting.words import listed
 
 ROUNDING = 2e-14  # Spreadsheets keep 15 digits.
 NEARLY = 0.01  # The share of a column's variation that is its own, as a length.

@@ -9,8 +9,8 @@ from autograder.authoring.project import Project
 from autograder.base import content
 from autograder.base.errors import KitError
 from autograder.base.results import FunctionResult
+from autograder.base.text import listed
 from autograder.fitting.method import ClosedForm, Method, OwnCodeError, load_pipeline
-from autograder.fitting.words import listed
 from autograder.judging.judge import judge
 from autograder.judging.key import Key
 from autograder.running.calling.failures import LIMITS

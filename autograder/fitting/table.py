@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.base.errors import KitError
+from autograder.base.text import listed
 from autograder.fitting.cells import is_number, tidy
 from autograder.fitting.layout import excerpt
 from autograder.fitting.rows import Rows
 from autograder.fitting.sheet import LARGEST, Column, Sheet, read_sheet
-from autograder.fitting.words import listed
 
 Mask = NDArray[np.bool_]
 FEWEST_ROWS = 3

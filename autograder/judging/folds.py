@@ -9,74 +9,11 @@ from typing import Any
 import numpy as np
 
 from autograder.base.calls import Plain
-from autograder.base.results import Finding
 from autograder.judging.contract import Answer, Breach
+from autograder.judging.fold_faults import breach
 from autograder.judging.outputs import as_numbers
 
 Items = list[Any]  # Row numbers, or the bytes of whole rows.
-
-# An id, what went wrong, a hint, and the fraction of the points that is left.
-FAULTS = {
-    "not-pairs": ("The result is not a sequence of (training, validation) pairs.",
-                  "What should one element of the result be?", 0),
-    "wrong-fold-count": ("It does not return k folds.", "How many times does your loop run?", 0),
-    "not-indices": ("The folds are not flat sequences of whole row numbers.",
-                    "Could each one be used as it is to pick rows, as in `X[fold]`?", 0),
-    "not-rows": ("The folds do not hold whole rows of the data, as they came in.",
-                 "Are you returning rows or their positions? Does anything mix up the columns?", 0),
-    "index-out-of-range": ("Some indices are not row numbers.", "Where does numbering start?", 0),
-    "pair-swapped": ("Each pair has its validation part first and its training part second.",
-                     "Compare the order with the docstring.", 0.5),
-    "rows-duplicated": ("The shuffle has lost some rows and doubled others.",
-                        "Python's `random.shuffle` swaps views of a 2-D array, so one row "
-                        "overwrites another. Sampling with replacement does the same.", 0.25),
-    "remainder-dropped": ("When k does not divide the rows, those left over are never validated.",
-                          "What does whole-number division do with the remainder?", 0.25),
-    "same-fold-repeated": ("Every pair validates the same rows.",
-                           "What should change from one fold to the next?", 0),
-    "folds-overlap": ("Some rows are validated more than once.",
-                      "Where does each fold start and end? Is the order the same for all?", 0.25),
-    "rows-never-validated": ("Some rows are never validated.",
-                             "Does each fold start where the one before it ended?", 0.25),
-    "validation-in-training": ("Validation rows are in the training part too.",
-                               "A model must not be tested on rows that it has seen.", 0.25),
-    "training-rows-missing": ("The training part lacks some of the rows outside the fold.",
-                              "Does it get the rows before the fold and those after it? What "
-                              "happens to a row that appears twice?", 0.25),
-    "training-rows-repeated": ("The training part holds some rows more than once.",
-                               "Is it started afresh for each fold?", 0.25),
-    "remainder-in-one-fold": ("All the rows left over go into one fold, so sizes differ by more "
-                              "than one.", "How could the folds share them?", 0.5),
-    "uneven-folds": ("The sizes of the folds differ by more than one.",
-                     "Work out the sizes by hand for 11 rows and 4 folds.", 0.5),
-    "not-shuffled": ("The rows are not shuffled before they are split: each fold is a block or a "
-                     "stride of the original order.",
-                     "Is it the shuffled result that you split?", 0.5),
-    "seed-ignored": ("The seed does not control the shuffle.",
-                     "Which random generator does the shuffle use, and where is it seeded?", 0.5),
-    "seed-zero-ignored": ("A seed of 0 does not fix the shuffle, though other seeds do.",
-                          "Is 0 true or false in an `if`?", 0.5),
-    "always-shuffled": ("The rows are reordered even when shuffling is turned off.",
-                        "Which argument decides whether to shuffle?", 0.5),
-}  # fmt: skip
-
-
-# A special case can show on one call by chance. It is named only if no call shows the general one.
-SPECIAL_CASE_OF = {
-    "remainder-in-one-fold": "uneven-folds",
-    "remainder-dropped": "rows-never-validated",
-    "same-fold-repeated": "folds-overlap",
-}
-
-
-def most_general(findings: list[Finding]) -> list[Finding]:
-    ids = {finding.id for finding in findings}
-    return [finding for finding in findings if SPECIAL_CASE_OF.get(finding.id) not in ids]
-
-
-def breach(id: str, answer: Answer, expected: str) -> Breach:
-    text, hint, keeps = FAULTS[id]
-    return Breach(Finding(id, text, hint), answer, expected, keeps)
 
 
 @dataclass(frozen=True)

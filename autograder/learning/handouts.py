@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from autograder.authoring.lesson import stem
 from autograder.base import content
 from autograder.base.errors import KitError
-from autograder.base.naming import full_name
+from autograder.base.naming import full_name, stem
 from autograder.judging.key import Key
 from autograder.judging.key_file import KEY_FILE, load_key
 

@@ -5,8 +5,8 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from autograder.authoring.lesson import stem
 from autograder.authoring.project import Project
+from autograder.base.naming import stem
 from benchmarks.speed.baseline import NAME, Baseline
 from benchmarks.speed.measuring import Cost, measure
 from benchmarks.speed.students import hand_in

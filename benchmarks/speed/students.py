@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from autograder.authoring.lesson import stem
 from autograder.authoring.project import Project
+from autograder.base.naming import stem
 
 ANSWERS = Path(__file__).parents[1] / "answers"
 WRITTEN = "**Your answer**\n\nDescent had not converged, as the closed form shows."

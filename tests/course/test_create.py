@@ -6,9 +6,9 @@ import stat
 
 import pytest
 
-from autograder.authoring import lesson
 from autograder.authoring.project import Project
 from autograder.base.errors import KitError
+from autograder.base.naming import stem
 from tests.course.courses import (
     NAME,
     NOTEBOOK,
@@ -31,7 +31,7 @@ STRICT = r"(autograder\.check\(\w+), strict=True\)"
 def test_every_release_is_the_learners_notebook_and_holds_no_answer(course):
     project = Project(course)
     for name in project.names():
-        folder, file = course / "release" / name, f"{lesson.stem(name)}.ipynb"
+        folder, file = course / "release" / name, f"{stem(name)}.ipynb"
         handout = project.handout_files(name)
         ours, theirs = (json.loads(data) for data in ((folder / file).read_bytes(), handout[file]))
         texts = [re.sub(STRICT, r"\1)", "".join(c["source"])) for c in ours["cells"]]

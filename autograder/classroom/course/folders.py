@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
-from autograder.authoring.lesson import stem
 from autograder.base.errors import KitError
+from autograder.base.naming import stem
 from autograder.classroom.filenames import legible
 from autograder.running.reading.files import is_litter
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from autograder.authoring.lesson import stem
 from autograder.base.errors import KitError
+from autograder.base.naming import stem
 from autograder.classroom.intake.lms import CANVAS, MOODLE
 from autograder.classroom.roster.table import read_table
 

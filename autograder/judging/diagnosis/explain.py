@@ -19,7 +19,7 @@ from autograder.judging.diagnosis.layout import explain_layout
 from autograder.judging.diagnosis.matching import matches, whole_matches
 from autograder.judging.diagnosis.wording import listing, say
 from autograder.judging.evidence import Evidence, Trial
-from autograder.judging.folds import most_general
+from autograder.judging.fold_faults import most_general
 
 Trace = Callable[[Sequence[Trial]], list[Accident]]
 Diagnosis = Callable[[Evidence, str], Finding | None]

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from autograder.base.text import listed
+
 
 def listing(names: Iterable[str]) -> str:
     """`a`, `b` and `c`."""
-    quoted = [f"`{name}`" for name in names]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+    return listed(f"`{name}`" for name in names)
 
 
 def say(labels: Sequence[str], predicate: str) -> str:

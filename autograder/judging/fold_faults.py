@@ -1,0 +1,136 @@
+"""What can be wrong with cross-validation folds, and what a learner is told of each."""
+
+from typing import NamedTuple
+
+from autograder.base.results import Finding
+from autograder.judging.contract import Answer, Breach
+
+
+class Fault(NamedTuple):
+    text: str
+    hint: str
+    keeps: float  # The fraction of the points that is left.
+
+
+FAULTS = {
+    "not-pairs": Fault(
+        "The result is not a sequence of (training, validation) pairs.",
+        "What should one element of the result be?",
+        keeps=0,
+    ),
+    "wrong-fold-count": Fault(
+        "It does not return k folds.",
+        "How many times does your loop run?",
+        keeps=0,
+    ),
+    "not-indices": Fault(
+        "The folds are not flat sequences of whole row numbers.",
+        "Could each one be used as it is to pick rows, as in `X[fold]`?",
+        keeps=0,
+    ),
+    "not-rows": Fault(
+        "The folds do not hold whole rows of the data, as they came in.",
+        "Are you returning rows or their positions? Does anything mix up the columns?",
+        keeps=0,
+    ),
+    "index-out-of-range": Fault(
+        "Some indices are not row numbers.",
+        "Where does numbering start?",
+        keeps=0,
+    ),
+    "pair-swapped": Fault(
+        "Each pair has its validation part first and its training part second.",
+        "Compare the order with the docstring.",
+        keeps=0.5,
+    ),
+    "rows-duplicated": Fault(
+        "The shuffle has lost some rows and doubled others.",
+        "Python's `random.shuffle` swaps views of a 2-D array, so one row overwrites another. "
+        "Sampling with replacement does the same.",
+        keeps=0.25,
+    ),
+    "remainder-dropped": Fault(
+        "When k does not divide the rows, those left over are never validated.",
+        "What does whole-number division do with the remainder?",
+        keeps=0.25,
+    ),
+    "same-fold-repeated": Fault(
+        "Every pair validates the same rows.",
+        "What should change from one fold to the next?",
+        keeps=0,
+    ),
+    "folds-overlap": Fault(
+        "Some rows are validated more than once.",
+        "Where does each fold start and end? Is the order the same for all?",
+        keeps=0.25,
+    ),
+    "rows-never-validated": Fault(
+        "Some rows are never validated.",
+        "Does each fold start where the one before it ended?",
+        keeps=0.25,
+    ),
+    "validation-in-training": Fault(
+        "Validation rows are in the training part too.",
+        "A model must not be tested on rows that it has seen.",
+        keeps=0.25,
+    ),
+    "training-rows-missing": Fault(
+        "The training part lacks some of the rows outside the fold.",
+        "Does it get the rows before the fold and those after it? What happens to a row that "
+        "appears twice?",
+        keeps=0.25,
+    ),
+    "training-rows-repeated": Fault(
+        "The training part holds some rows more than once.",
+        "Is it started afresh for each fold?",
+        keeps=0.25,
+    ),
+    "remainder-in-one-fold": Fault(
+        "All the rows left over go into one fold, so sizes differ by more than one.",
+        "How could the folds share them?",
+        keeps=0.5,
+    ),
+    "uneven-folds": Fault(
+        "The sizes of the folds differ by more than one.",
+        "Work out the sizes by hand for 11 rows and 4 folds.",
+        keeps=0.5,
+    ),
+    "not-shuffled": Fault(
+        "The rows are not shuffled before they are split: each fold is a block or a stride of the"
+        " original order.",
+        "Is it the shuffled result that you split?",
+        keeps=0.5,
+    ),
+    "seed-ignored": Fault(
+        "The seed does not control the shuffle.",
+        "Which random generator does the shuffle use, and where is it seeded?",
+        keeps=0.5,
+    ),
+    "seed-zero-ignored": Fault(
+        "A seed of 0 does not fix the shuffle, though other seeds do.",
+        "Is 0 true or false in an `if`?",
+        keeps=0.5,
+    ),
+    "always-shuffled": Fault(
+        "The rows are reordered even when shuffling is turned off.",
+        "Which argument decides whether to shuffle?",
+        keeps=0.5,
+    ),
+}
+
+# A special case can show on one call by chance. It is named only if no call shows the general one.
+SPECIAL_CASE_OF = {
+    "remainder-in-one-fold": "uneven-folds",
+    "remainder-dropped": "rows-never-validated",
+    "same-fold-repeated": "folds-overlap",
+}
+
+
+def most_general(findings: list[Finding]) -> list[Finding]:
+    ids = {finding.id for finding in findings}
+    return [finding for finding in findings if SPECIAL_CASE_OF.get(finding.id) not in ids]
+
+
+def breach(id: str, answer: Answer, expected: str) -> Breach:
+    fault = FAULTS[id]
+    return Breach(Finding(id, fault.text, fault.hint), answer, expected, fault.keeps)
