@@ -11,6 +11,9 @@ class Fault(NamedTuple):
     hint: str
     keeps: float  # The fraction of the points that is left.
 
+    def breach(self, id: str, answer: Answer, expected: str) -> Breach:
+        return Breach(Finding(id, self.text, self.hint), answer, expected, self.keeps)
+
 
 FAULTS = {
     "not-pairs": Fault(
@@ -132,5 +135,4 @@ def most_general(findings: list[Finding]) -> list[Finding]:
 
 
 def breach(id: str, answer: Answer, expected: str) -> Breach:
-    fault = FAULTS[id]
-    return Breach(Finding(id, fault.text, fault.hint), answer, expected, fault.keeps)
+    return FAULTS[id].breach(id, answer, expected)

@@ -5,98 +5,94 @@ from itertools import pairwise
 
 import numpy as np
 
-from autograder.base.results import Finding
-from autograder.judging import folds
+from autograder.judging import fold_faults, folds
 from autograder.judging.comparison import TOLERANCE
 from autograder.judging.contract import Answer, Array, Breach
+from autograder.judging.fold_faults import Fault
 from autograder.judging.outputs import as_numbers
 
-# An id, what went wrong, a hint, and the fraction of the points that is left.
-FAULTS = {
-    "not-stable": (
+FAULTS = fold_faults.FAULTS | {
+    "not-stable": Fault(
         "It loses its accuracy where a column lies far from zero: moving the column "
         "changes its spread.",
         "Are the values themselves squared anywhere, or stored as float32?",
-        0.5,
+        keeps=0.5,
     ),
-    "constant-sigma-replaced": (
+    "constant-sigma-replaced": Fault(
         "For a column that has been constant so far, `sigma` is not 0. The "
         "next chunk would build on a spread that was never there.",
         "Is what you divide by the same array as what you return?",
-        0.5,
+        keeps=0.5,
     ),
-    "not-repeatable": (
+    "not-repeatable": Fault(
         "The same call gives different results, so something in it is random.",
         "The caller has done the shuffling. And where does descent start?",
-        0,
+        keeps=0,
     ),
-    "order-has-no-effect": (
+    "order-has-no-effect": Fault(
         "Another order gives exactly the same theta.",
         "Where do the row numbers of a batch come from?",
-        0,
+        keeps=0,
     ),
-    "dates-for-rows": (
+    "dates-for-rows": Fault(
         "The folds hold dates, not row numbers.",
         "How do you find the positions of the rows that have those dates?",
-        0,
+        keeps=0,
     ),
-    "empty-part": (
+    "empty-part": Fault(
         "A pair has no rows to train on, or none to validate on.",
         "Does the first block have a past? How many blocks do k pairs need, and does "
         "each get some of the dates that really occur?",
-        0.25,
+        keeps=0.25,
     ),
-    "time-reversed": (
+    "time-reversed": Fault(
         "Every pair trains on later dates than it validates on.",
         "Which part of a pair comes first? In which direction do you sort?",
-        0.25,
+        keeps=0.25,
     ),
-    "rows-assumed-sorted": (
+    "rows-assumed-sorted": Fault(
         "The folds follow the rows' positions in the table, not their dates.",
         "The rows come in any order. If you sort them, do you return positions "
         "in the sorted table or in the original?",
-        0.25,
+        keeps=0.25,
     ),
-    "future-in-training": (
+    "future-in-training": Fault(
         "Some training rows are later than rows that they are validated on.",
         "Standing at the start of a block, which rows could you know?",
-        0.25,
+        keeps=0.25,
     ),
-    "date-split": (
+    "date-split": Fault(
         "Rows of the same date are separated.",
         "What do you cut into blocks: the rows, or the distinct dates?",
-        0.5,
+        keeps=0.5,
     ),
-    "pairs-out-of-order": (
+    "pairs-out-of-order": Fault(
         "The pairs do not move forward in time.",
         "Which block should the first pair validate on?",
-        0.5,
+        keeps=0.5,
     ),
-    "past-left-out": (
+    "past-left-out": Fault(
         "The training part lacks some of the rows from before its validation block.",
         "It should grow from pair to pair. Where does it start, and end?",
-        0.25,
+        keeps=0.25,
     ),
-    "latest-dates-dropped": (
+    "latest-dates-dropped": Fault(
         "The latest dates are never validated.",
         "How many blocks are there? Where do any dates left over go?",
-        0.25,
+        keeps=0.25,
     ),
-    "uneven-blocks": (
+    "uneven-blocks": Fault(
         "The numbers of distinct dates in the k + 1 blocks differ by more than one.",
         "Count dates that occur, not rows or the calendar. Work out the blocks by "
         "hand for 11 dates and k = 3: how do they share the remainder?",
-        0.5,
+        keeps=0.5,
     ),
 }
 NEARLY_ZERO = 1e-3  # Leaves room for an epsilon under the root.
 
 
 def _breach(id: str, answer: Answer, expected: str) -> Breach:
-    if id not in FAULTS:
-        return folds.breach(id, answer, expected)
-    text, hint, keeps = FAULTS[id]
-    return Breach(Finding(id, text, hint), answer, expected, keeps)
+    return FAULTS[id].breach(id, answer, expected)
 
 
 def _output(answer: Answer, at: int, of: int) -> Array:
@@ -162,14 +158,14 @@ def past_and_future(answers: Sequence[Answer]) -> Iterator[Breach]:
 
 
 Pairs = list[tuple[Array, Array]]
-Fault = tuple[str, str]  # An id, and what was expected.
+Cause = tuple[str, str]  # An id, and what was expected.
 
 
 def _holds_dates(answer: Answer, dates: Array) -> bool:
     return all(np.isin(part, dates).all() for pair in answer.value for part in pair)
 
 
-def _leak(dates: Array, pairs: Pairs) -> Fault | None:
+def _leak(dates: Array, pairs: Pairs) -> Cause | None:
     if not all(len(past) and len(future) for past, future in pairs):
         return "empty-part", "some rows in both parts of every pair"
     wanted = "training dates that are all earlier than the validation dates"
@@ -186,7 +182,7 @@ def _leak(dates: Array, pairs: Pairs) -> Fault | None:
     return None
 
 
-def _wrong_blocks(dates: Array, pairs: Pairs) -> Fault | None:
+def _wrong_blocks(dates: Array, pairs: Pairs) -> Cause | None:
     starts = [dates[future].min() for _, future in pairs]
     if starts != sorted(starts):
         return "pairs-out-of-order", "the earliest validation block first"
