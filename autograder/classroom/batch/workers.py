@@ -132,6 +132,7 @@ def _serve(
         other.close()  # Or no worker would see its pipe end.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The owner hears Ctrl-C, and stops us.
     signal.signal(signal.SIGTERM, _stop)
+    _let_others_finish()
     threading.Thread(target=_stop_with_owner, daemon=True).start()
     try:
         with open_worker() as work, suppress(EOFError):
@@ -141,10 +142,16 @@ def _serve(
         _offer(pipe, error)
 
 
+def _let_others_finish() -> None:
+    """A worker that pushed in at each message from its child would mostly switch back and forth."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # Some containers refuse.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def _stop(*_: object) -> None:
-    signal.signal(
-        signal.SIGTERM, signal.SIG_IGN
-    )  # A second signal must not cut the clean-up short.
+    # A second signal must not cut the clean-up short.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     sys.exit(1)
 
 
