@@ -6,6 +6,9 @@ import subprocess
 import time
 from pathlib import Path
 
+import nbclient
+from nbformat import v4
+
 from autograder.authoring.project import Project
 from autograder.authoring.variants import substitute
 from benchmarks.speed.baseline import NAME, Baseline
@@ -14,22 +17,10 @@ from benchmarks.speed.students import answers
 from benchmarks.speed.table import ratio, row
 
 ROUNDS = 7
-IN_A_SESSION = """
-import contextlib, io, json, linecache, sys, time
-import numpy as np, autograder
-seconds = []
-for at, student in enumerate(json.load(sys.stdin)):
-    for name, code in student.items():
-        file = f"<cell {at} {name}>"
-        linecache.cache[file] = (len(code), None, code.splitlines(True), file)
-        exec(compile(code, file, "exec"))
-    for name in student:
-        start = time.perf_counter()
-        with contextlib.redirect_stdout(io.StringIO()):
-            autograder.check(globals()[name])
-        seconds.append(time.perf_counter() - start)
-print(json.dumps(seconds))
-"""
+FIRST_CELL = "import time\nimport numpy as np\nimport autograder\nseconds = []"
+TIMED_CELL = """start = time.perf_counter()
+autograder.check({})
+seconds.append(time.perf_counter() - start)"""
 STEP = r"\frac{\partial L}{\partial w} = \frac{%d}{%d m} X^T (Xw + b - y)"
 SUM = r"\frac{\partial L}{\partial b} = \frac{%d}{%d m} \sum_{i=1}^m (w^T x_i + b - y_i)"
 
@@ -50,7 +41,7 @@ def checks(project: Project, folder: Path, baseline: Baseline) -> None:
         )
         row(f"`autograder check`, {label}", check, ratio(validate, check), "12x")
         row(f"A student's `pytest`, {label}", tests, f"{ratio(tests, one_test)} the time", "1.5x")
-    _spread("`check(function)`", _in_a_session(project, work), "0.05 s")
+    _spread("`check(function)` in a kernel", _in_a_kernel(project, work), "0.05 s")
     _spread("Save to verdict in `--watch`", _watch(work, scripts), "0.2 s")
 
 
@@ -88,13 +79,14 @@ def _spread(what: str, seconds: list[float], target: str) -> None:
     row(f"{what}, median of {len(seconds)}", Cost(statistics.median(seconds)), result, target)
 
 
-def _in_a_session(project: Project, work: Path) -> list[float]:
-    students = json.dumps(list(answers(project, NAME, 40)))
-    command = [str(BIN / "python"), "-c", IN_A_SESSION]
-    output = subprocess.run(
-        command, input=students, cwd=work, capture_output=True, text=True, check=True
-    )
-    seconds: list[float] = json.loads(output.stdout.splitlines()[-1])
+def _in_a_kernel(project: Project, work: Path) -> list[float]:
+    cells = [FIRST_CELL]
+    for student in answers(project, NAME, 40):
+        cells += [*student.values(), *map(TIMED_CELL.format, student)]
+    cells.append("print(seconds)")
+    notebook = v4.new_notebook(cells=[*map(v4.new_code_cell, cells)])  # type: ignore[no-untyped-call]
+    nbclient.execute(notebook, cwd=str(work))
+    seconds: list[float] = json.loads(notebook.cells[-1].outputs[0].text)
     return seconds
 
 
