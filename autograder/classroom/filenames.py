@@ -1,11 +1,13 @@
-"""Students' names as file names that are safe, and distinct, on every platform."""
+"""File names: the journal's, and students' names made safe and distinct on every platform."""
 
 import os
 import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import chain, count
+from pathlib import Path
 
+JOURNAL = ".autograder/journal.db"
 MAX_BYTES = 120
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|com[¹²³]|lpt[¹²³]) *(\..*)?", re.I)
 
@@ -39,3 +41,7 @@ class Namer:
         name = next(name for name in names if folded(name) not in self._taken)
         self._taken.add(folded(name))
         return name
+
+
+def holds_results(folder: Path) -> bool:
+    return (folder / JOURNAL).is_file()

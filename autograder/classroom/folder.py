@@ -9,10 +9,10 @@ from autograder.base.errors import KitError, UnreadableError
 from autograder.base.results import SubmissionResult
 from autograder.classroom.batch.grader import Grader, new_seed
 from autograder.classroom.batch.grading import grade_batch
-from autograder.classroom.filenames import legible
+from autograder.classroom.filenames import holds_results, legible
 from autograder.classroom.intake.collecting import Intake, take_in
 from autograder.classroom.intake.handin import Files, Handin
-from autograder.classroom.records.journal import Entry, Journal, holds_results, open_journal
+from autograder.classroom.records.journal import Entry, Journal, open_journal
 from autograder.classroom.records.outfolder import (
     OutFolder,
     outputs,
@@ -20,10 +20,10 @@ from autograder.classroom.records.outfolder import (
     write_if_changed,
 )
 from autograder.classroom.records.publishing import Edition, Report, publish
-from autograder.classroom.records.sheets import grades_csv
 from autograder.classroom.request import Progress, Request, no_progress
 from autograder.classroom.roster.layouts import Roster, read_roster
 from autograder.classroom.roster.upload import Total, fill
+from autograder.classroom.sheets import grades_csv
 from autograder.reports.pages import student_page
 
 

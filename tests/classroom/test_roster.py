@@ -4,9 +4,9 @@ import io
 import pytest
 
 from autograder.base.errors import KitError
-from autograder.classroom.records.sheets import as_text
 from autograder.classroom.roster.layouts import read_roster
 from autograder.classroom.roster.upload import Total, fill
+from autograder.classroom.sheets import as_text
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Diabetes quiz (41),Diabetes (42),Current Score

@@ -17,9 +17,9 @@ from autograder.classroom.records.publishing import (
     Edition,
     who,
 )
-from autograder.classroom.records.sheets import as_text, to_csv
 from autograder.classroom.roster.layouts import Roster
 from autograder.classroom.roster.upload import Total, fill
+from autograder.classroom.sheets import as_text, to_csv
 from autograder.judging.key import Key
 from autograder.reports.pages import student_page
 

@@ -8,8 +8,8 @@ from autograder.authoring.settings import SETTINGS_FILE
 from autograder.base.errors import KitError
 from autograder.base.files import write_atomically
 from autograder.classroom.demo.synthetic import synthetic_class
+from autograder.classroom.filenames import holds_results
 from autograder.classroom.folder import grade_class
-from autograder.classroom.records.journal import holds_results
 from autograder.classroom.records.outfolder import outputs, refuse_foreign
 from autograder.classroom.records.publishing import Report
 from autograder.classroom.request import Progress, Request

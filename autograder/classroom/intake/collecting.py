@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.base.errors import KitError
-from autograder.classroom.filenames import folded, legible
+from autograder.classroom.filenames import folded, holds_results, legible
 from autograder.classroom.intake import lms
 from autograder.classroom.intake.downloads import handins_of, list_download
 from autograder.classroom.intake.handin import Handin, Part
 from autograder.classroom.intake.listing import Listing
-from autograder.classroom.records.journal import holds_results
 from autograder.running.reading.files import is_litter
 
 

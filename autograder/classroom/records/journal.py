@@ -14,9 +14,9 @@ from typing import Any
 
 from autograder.base.errors import KitError
 from autograder.base.results import SubmissionResult
+from autograder.classroom.filenames import JOURNAL
 from autograder.classroom.records.stored import decode, encode
 
-FOLDER = ".autograder"
 _SETUP = """
     PRAGMA locking_mode = EXCLUSIVE;
     PRAGMA journal_mode = WAL;
@@ -42,15 +42,11 @@ class Entry:
     lms: str = ""
 
 
-def holds_results(folder: Path) -> bool:
-    return (folder / FOLDER / "journal.db").is_file()
-
-
 @contextmanager
 def open_journal(folder: Path) -> Iterator["Journal"]:
+    path = folder / JOURNAL
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / FOLDER).mkdir(mode=0o700, exist_ok=True)
-    path = folder / FOLDER / "journal.db"
+    path.parent.mkdir(mode=0o700, exist_ok=True)
     try:
         with closing(sqlite3.connect(path, timeout=0.5)) as database:
             database.executescript(_SETUP)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from autograder.base.results import tidy
 from autograder.classroom.intake.lms import CANVAS
-from autograder.classroom.records.sheets import as_text, to_csv
 from autograder.classroom.roster.layouts import Person, Roster, number
 from autograder.classroom.roster.matching import Directory
+from autograder.classroom.sheets import as_text, to_csv
 
 # An apostrophe added to the instructor's own comment would be uploaded with it.
 _FEEDBACK = re.compile("feedback|[ck]omm?ent", re.I)

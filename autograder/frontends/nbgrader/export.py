@@ -15,7 +15,7 @@ from autograder.classroom.course.folders import Assignment
 from autograder.classroom.course.gradebook import Book
 from autograder.classroom.course.grading import outdated
 from autograder.classroom.records.journal import open_journal
-from autograder.classroom.records.sheets import as_text, to_csv
+from autograder.classroom.sheets import as_text, to_csv
 from autograder.reports.text import one_line
 
 # nbgrader's own columns, and one more.
