@@ -54,3 +54,15 @@ def test_busy_workers_do_not_outlive_a_killed_owner():
             assert owner.stdout.readline()
         owner.kill()
         owner.communicate(timeout=20)  # The pipe ends only when the last worker has gone.
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the policies are Linux's")
+def test_a_run_at_idle_priority_stays_there():
+    code = (
+        "from pool_tasks import *; from autograder.classroom.batch.workers import Pool\n"
+        "os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))\n"
+        "with Pool(open_worker, [1, 2], lost, 1) as pool:\n"
+        "    _, worker = next(iter(pool))\n"
+        "    assert os.sched_getscheduler(worker) == os.SCHED_IDLE"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=HERE, check=True)

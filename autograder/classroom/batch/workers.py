@@ -146,7 +146,8 @@ def _let_others_finish() -> None:
     """A worker that pushed in at each message from its child would mostly switch back and forth."""
     if sys.platform == "linux":
         with suppress(OSError):  # Some containers refuse.
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:  # Any other policy was asked for.
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _stop(*_: object) -> None:
