@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from autograder.authoring import lesson
@@ -16,8 +15,7 @@ from autograder.base.results import FunctionResult
 from autograder.judging.judge import Hearing
 from autograder.judging.key import Key
 from autograder.judging.submission import judge_files
-from autograder.running.calling.local import LocalLearner
-from autograder.running.program import Program
+from autograder.running.calling.local import LocalLearner, open_local
 from autograder.running.reading.submission import read
 
 Answers = dict[Variant, LocalLearner]
@@ -83,10 +81,6 @@ def _judge_all(answers: Answers, key: Key, proof: Proof, callers: bool) -> Itera
         _measure(proof, variant, hearing)
 
 
-def _in_this_process(program: Program, limits: Limits) -> AbstractContextManager[LocalLearner]:
-    return nullcontext(LocalLearner(program, limits))
-
-
 def _whole_lessons(key: Key, source: Source) -> Iterator[str]:
     for form, script, wanted in (
         ("untouched", lesson.stubbed(source.lesson), 0),
@@ -95,7 +89,7 @@ def _whole_lessons(key: Key, source: Source) -> Iterator[str]:
         notebook = dump_notebook(to_notebook(script, key.names))
         for file, content in (("lesson.py", script), ("lesson.ipynb", notebook)):
             files = {file: content.encode()}
-            result = judge_files(form, files, key, _in_this_process, given=source.data)
+            result = judge_files(form, files, key, open_local, given=source.data)
             if result.score != wanted:
                 yield f"the {form} {file} earns {result.score}, not {wanted}. {result.message}"
 

@@ -13,6 +13,9 @@ from sklearn.neural_network._stochastic_optimizers import SGDOptimizer
 from sklearn.preprocessing import StandardScaler
 
 from autograder.authoring.chaining import with_ones
+from autograder.authoring.project import Project
+from autograder.judging.submission import judge_files
+from autograder.running.calling.local import open_local
 from tests.lessons.solved import ROOT, reference, table
 
 
@@ -102,3 +105,15 @@ def test_the_folds_are_scikit_learns_time_series_split_of_the_dates(minibatch):
     for our_pair, their_pair in zip(minibatch.k_fold(dates, 4), theirs, strict=True):
         for rows, their_dates in zip(our_pair, their_pair, strict=True):
             assert_array_equal(rows, np.flatnonzero(np.isin(dates, their_dates)))
+
+
+@pytest.mark.parametrize("when", ["> 1e4", "< 1e-6"])
+def test_a_gradient_halved_at_one_scale_is_not_blamed_on_the_batch_size(when):
+    project, step = Project(ROOT), "beta * velocity + np.asarray(grad)"
+    script = project.source("04_minibatch").solved_script()
+    script = script.replace(step, f"{step} / (2 if np.abs(grad).max() {when} else 1)")
+    key = project.hidden_key("04_minibatch", 1)
+    result = judge_files("s", {"s.py": script.encode()}, key, open_local)
+    [failed] = [function for function in result.functions if function.status != "passed"]
+    assert failed.name == "train"
+    assert "averaged-twice" not in failed.mistakes

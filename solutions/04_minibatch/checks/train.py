@@ -107,13 +107,14 @@ def descent_overshoots(draw: Draw) -> Iterator[Case]:
 @visible("train", edge=True)
 def steep_descent(draw: Draw) -> Iterator[Case]:
     """Every step is taken in full, however large the cost and the gradient are."""
-    yield descent_case(draw, design(draw, 4, 2), 1, 2, scale=1e7)
+    # Not batches of 2, where a halved step would look like one divided by the batch size.
+    yield descent_case(draw, design(draw, 6, 2), 1, 3, scale=1e7)
 
 
 @visible("train", edge=True)
 def gentle_descent(draw: Draw) -> Iterator[Case]:
     """Every step is taken, however small the cost and the gradient are."""
-    yield descent_case(draw, design(draw, 4, 2), 3, 2, scale=1e-8)
+    yield descent_case(draw, design(draw, 6, 2), 3, 3, scale=1e-8)
 
 
 @hidden("train", edge=True)
