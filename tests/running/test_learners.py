@@ -57,6 +57,11 @@ def test_an_error_shows_the_learners_line(run):
     assert outcome.failure.place.line == 3
 
 
+def test_a_library_that_is_misused_gives_pythons_own_error(run):
+    [outcome] = run("import copy\ndef f():\n    return copy([1])", [Call("f", ())])
+    assert outcome.failure.text == "TypeError: 'module' object is not callable"
+
+
 def test_an_endless_loop_keeps_its_line_prints_and_accidents(run):
     source = "def f(x):\n    x += 1\n    print('go')\n    while True: x = x * 1"
     run(source.replace("True", "False"), [Call("f", (np.ones(2),), trace=True)])

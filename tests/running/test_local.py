@@ -2,6 +2,8 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib.machinery import PathFinder
+from importlib.util import LazyLoader, module_from_spec
 from traceback import extract_tb
 
 import pytest
@@ -22,6 +24,14 @@ def test_ctrl_c_stops_the_whole_check(run_local):
     with pytest.raises(KeyboardInterrupt):
         run_local("def f():\n    raise KeyboardInterrupt", [Call("f", ())])
     assert sys.stdout is stdout
+
+
+def test_a_library_that_is_loaded_lazily_still_loads(run_local, monkeypatch):
+    spec = PathFinder.find_spec("statistics")
+    monkeypatch.setitem(sys.modules, "statistics", module_from_spec(spec))
+    LazyLoader(spec.loader).exec_module(sys.modules["statistics"])
+    source = "import sys\ndef f():\n    return sys.modules['statistics'].mean([1, 3])"
+    assert run_local(source, [Call("f", ())])[0].value == 2
 
 
 def test_a_loop_is_stopped_without_signals(run_local):

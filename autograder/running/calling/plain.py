@@ -57,11 +57,9 @@ class _Snapshot:
         kind = type(value)
         if value is None or kind is float or kind is bool:
             return value
-        if (
-            kind is np.ndarray and value.dtype in _PLAIN_TYPES and value.size
-        ):  # Most values, quickly.
+        if kind is np.ndarray and value.dtype in _PLAIN_TYPES and value.size:
             self.spend(value.size)
-            return value.copy()
+            return value.copy()  # Most values, quickly.
         if issubclass(kind, float):
             return float.__float__(value)
         if issubclass(kind, np.ndarray):

@@ -28,8 +28,9 @@ class SharedState:
         self._originals: dict[ModuleType, dict[str, Any]] = {}
         watched = _copied_on_write(self._originals)
         for module in self._modules.values():
-            self._exits.callback(object.__setattr__, module, "__class__", type(module))
-            object.__setattr__(module, "__class__", watched)
+            if type(module) is ModuleType:  # A lazily loaded one needs the class that it has.
+                self._exits.callback(object.__setattr__, module, "__class__", ModuleType)
+                module.__class__ = watched
         self._exits.enter_context(warnings.catch_warnings(action="ignore"))
         self._exits.enter_context(np.errstate(all="ignore"))
         self._settings = [(put, get, get()) for put, get in _SETTINGS]
@@ -73,6 +74,7 @@ def _copied_on_write(originals: dict[ModuleType, dict[str, Any]]) -> type[Module
             vars(self)
             super().__delattr__(name)
 
+    Watched.__name__ = "module"  # A learner reads this in "'module' object is not callable".
     return Watched
 
 
