@@ -148,13 +148,14 @@ def test_large_libraries_work_and_their_import_is_not_timed(run_confined):
 
 
 def test_a_library_that_the_code_names_is_there_from_the_start(run_confined):
+    """A part that it names but never imports must not be there only thanks to someone else."""
     source = """
         import sys
         def f(use):
             if use:
                 import scipy
-                scipy.show_config()
-            return "scipy" in sys.modules
+                scipy.sparse.eye(2)
+            return "scipy.sparse" in sys.modules
         def g():
             return "scipy" in sys.modules
     """

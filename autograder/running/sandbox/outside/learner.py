@@ -71,9 +71,14 @@ class ChildLearner:
         return [batch.outcomes[index] for index in range(len(calls))]
 
     def _libraries_named_by(self, functions: set[str]) -> set[str]:
-        """A child that finds out for itself has to be replaced."""
+        """A child that finds out for itself has to be replaced.
+
+        And `matplotlib.pyplot`, used with no import of its own, would be there or not according to
+        whose code the helper had served before.
+        """
         read = (each for name, each in self.definitions.items() if name in functions)
-        return {use.name.partition(".")[0] for each in read for use in each.libraries} & _PRELOADED
+        paths = [use.name.split(".") for each in read for use in each.libraries]
+        return {".".join(path[:depth]) for path in paths for depth in (1, 2)} & _PRELOADED
 
     def _converse(self, child: Conversation, batch: _Batch) -> None:
         """Returns when the work is done, or the rest of it needs a fresh child."""
