@@ -141,5 +141,11 @@ def behaviour(evidence: Evidence) -> str:
     for label, trials in evidence.wrong.items():
         for trial in trials[:3]:
             if (values := trial.values.get(label)) is not None:
-                seen += [label, values.shape, *(f"{v + 0:.4g}" for v in values.flat[:MOST_ITEMS])]
+                seen += [label, values.shape, *map(_four_digits, values.flat[:MOST_ITEMS])]
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:12]
+
+
+def _four_digits(value: float) -> str:
+    """In two steps, since round inputs give ties such as 11.225, which a last bit would decide."""
+    six_digits = float(f"{value + 0:.6g}")  # Adding 0 takes the sign off -0.0.
+    return f"{six_digits:.4g}"

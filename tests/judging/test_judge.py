@@ -125,6 +125,14 @@ def test_equal_wrong_answers_behave_alike_whatever_their_code(grade):
     assert first == same != other
 
 
+def test_a_last_bit_does_not_tell_equal_wrong_answers_apart(grade):
+    first, same = (
+        grade(linear_loss=loss_returning(f"y_hat, loss, dw, 11.225 + {noise}"))["linear_loss"]
+        for noise in (-1e-14, 1e-14)
+    )
+    assert first.behaviour == same.behaviour
+
+
 def test_a_failure_shows_what_the_function_printed_on_that_call(grade):
     code = loss_returning("y_hat, loss, dw / 2, db", before="print('shape is', X.shape)")
     assert "Printed:  shape is (3, 2)" in grade(linear_loss=code)["linear_loss"].message
