@@ -10,7 +10,8 @@ from autograder.running.reading import files
 
 def whole_files(handin: Handin) -> dict[str, bytes]:
     """As `Handin.load`, with those too. Where they are damaged or too large, they stay empty."""
-    if all((found := dict(handin.load())).values()):
+    found = dict(handin.load())
+    if all(found.values()):
         return found
     for part in handin.parts:
         loaded, everything = part.load(), {}

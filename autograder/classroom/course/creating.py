@@ -22,8 +22,12 @@ from autograder.classroom.course.folders import Assignment
 
 _CONFIG = Path(__file__).with_name("nbgrader_config.txt")
 _PRIVATE_FOLDERS = (
-    folders.SOURCE, folders.SUBMITTED, folders.AUTOGRADED, folders.FEEDBACK, folders.REPORTS,
-)  # fmt: skip
+    folders.SOURCE,
+    folders.SUBMITTED,
+    folders.AUTOGRADED,
+    folders.FEEDBACK,
+    folders.REPORTS,
+)
 
 
 def create_course(folder: Path, project: Project) -> list[str]:
@@ -38,8 +42,10 @@ def create_course(folder: Path, project: Project) -> list[str]:
         project.handout_files(name)  # Whatever is wrong with them is found before any writing.
 
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in (*_PRIVATE_FOLDERS, *{"solutions"} & {file.split("/")[0] for file in own}):
+    for name in _PRIVATE_FOLDERS:
         (root / name).mkdir(mode=0o700, exist_ok=True)
+    if any(file.startswith("solutions/") for file in own):
+        (root / "solutions").mkdir(mode=0o700, exist_ok=True)
     course_id = re.sub(r"[^\w.-]+", "-", root.name).strip(".-") or "course"
     settings = Template(_CONFIG.read_text(encoding="utf-8")).substitute(course_id=course_id)
     _write_missing(root, {folders.CONFIG: settings.encode()})

@@ -62,7 +62,8 @@ class CourseGrader:
 
         def is_current(entry: Entry) -> bool:
             return (
-                (bool(entry.work), entry.grader) == (True, self._digest)
+                entry.work != ""
+                and entry.grader == self._digest
                 and self.assignment.autograded(entry.student).is_file()
                 and entry.work == digest_of_work(handin_of(self.assignment, entry.student))
             )

@@ -106,10 +106,12 @@ class MarkingCopy:
         seen = self._given.union(*(_lines(text_of(cell)) for cell in shown))
         room, file, count = MOST_SHOWN, None, 0
         for piece in pieces:
-            lines = _lines(text := _cut(piece.text))
+            text = _cut(piece.text)
+            lines = _lines(text)
             if all(line in seen or _escaped(line) in seen for line in lines):
                 continue
-            if (room := room - len(text)) < 0 or (count := count + 1) > MOST_PIECES:
+            room, count = room - len(text), count + 1
+            if room < 0 or count > MOST_PIECES:
                 yield _markdown("<p>There is more than can be shown here. See submitted/.</p>")
                 return
             if piece.file != file:

@@ -8,15 +8,8 @@ from autograder.classroom.course.folders import AUTOGRADED, SUBMITTED, Assignmen
 from autograder.classroom.course.grading import CourseGrader, Recorded
 from autograder.classroom.course.submitted import pass_on_receipts, read_origin
 from autograder.classroom.records.journal import Journal
-from autograder.classroom.records.outfolder import (
-    GRADES,
-    digest_of,
-    write_if_changed,
-)
-from autograder.classroom.records.publishing import (
-    Edition,
-    who,
-)
+from autograder.classroom.records.outfolder import GRADES, digest_of, write_if_changed
+from autograder.classroom.records.publishing import Edition, who
 from autograder.classroom.roster.layouts import Roster
 from autograder.classroom.roster.upload import Total, fill
 from autograder.classroom.sheets import as_text, to_csv
@@ -88,9 +81,7 @@ def _grades_csv(recorded: Recorded) -> str:
     for result in recorded.results:
         standing = recorded.standings[result.student]
         by_hand = None if standing.raw is None else tidy(standing.raw - (result.score or 0))
-        rows.append([
-            as_text(result.student), as_text(result.name), result.status,
-            standing.total, tidy(recorded.max_score),
-            result.score, by_hand, standing.penalty, as_text(standing.flag),
-        ])  # fmt: skip
+        person = [as_text(result.student), as_text(result.name)]
+        marks = [standing.total, tidy(recorded.max_score), result.score, by_hand, standing.penalty]
+        rows.append([*person, result.status, *marks, as_text(standing.flag)])
     return to_csv(rows)

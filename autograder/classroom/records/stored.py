@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import is_dataclass
-from functools import cache
+from functools import cache, partial
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -31,10 +31,16 @@ def _builder(kind: Any) -> Callable[[Any], Any] | None:
         item = _builder(get_args(kind)[0])
         return (lambda values: tuple(map(item, values))) if item else tuple
     if isinstance(kind, type) and is_dataclass(kind):
-        fields = {name: _builder(hint) for name, hint in get_type_hints(kind).items()}
-        return lambda given: kind(**{
-            name: build(given[name]) if build else given[name]
-            for name, build in fields.items()
-            if name in given
-        })  # fmt: skip
+        builders = {name: _builder(hint) for name, hint in get_type_hints(kind).items()}
+        return partial(_record, kind, builders)
     return None
+
+
+def _record(kind: type, builders: dict[str, Any], given: dict[str, Any]) -> Any:
+    """The journal may be another version's, with fields that this one lacks, or without some."""
+    fields = {
+        name: build(given[name]) if build else given[name]
+        for name, build in builders.items()
+        if name in given
+    }
+    return kind(**fields)

@@ -121,7 +121,7 @@ def _set_filters(filters: list[Any]) -> None:
     warnings.filters[:] = filters  # type: ignore[index]
 
 
-_Exception = Exception
+_Exception = Exception  # `put_back` may run while the builtins are broken.
 _SETTINGS: tuple[tuple[Any, Any], ...] = (
     (sys.setrecursionlimit, sys.getrecursionlimit),
     (_set_folder, _folder),
