@@ -168,4 +168,6 @@ def test_nbgraders_choice_of_students_is_kept(course):
     (course / "submitted" / "dee.py").touch()
     grade(course)
     assert {row[0] for row in rows(course)[0]} == {"ann", "cy"}
-    assert "submitted/dee.py" in (course / "reports" / NAME / "index.html").read_text("utf-8")
+    report = (course / "reports" / NAME / "index.html").read_text("utf-8")
+    assert "submitted/dee.py" in report
+    assert f'href="../../feedback/cy/{NAME}/diabetes.html"' in report

@@ -60,6 +60,12 @@ def test_a_forged_outcome_does_not_cost_the_next_function(run_confined):
     assert [outcome.value for outcome in outcomes] == ["forged", 1]
 
 
+def test_a_garbled_message_about_the_right_call_is_a_crash(run_confined):
+    body = to_the_grader(r"b'\7\0\0\0' + bytes(4) + b'???'")
+    [outcome] = run_confined("def f():" + body.replace("\n", "\n    "), [Call("f", ())])
+    assert kind(outcome) == "crash"
+
+
 def test_memory_that_one_function_keeps_does_not_cost_the_next(run_confined):
     source = """
         def f():
