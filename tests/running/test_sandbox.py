@@ -169,6 +169,12 @@ def test_a_library_that_the_code_names_is_there_from_the_start(run_confined):
     assert run_confined(source, [Call("g", ())])[0].value is False
 
 
+def test_a_part_of_matplotlib_needs_no_earlier_student_to_have_loaded_it(confinable):
+    code = program("import matplotlib\ndef f():\n    return matplotlib.figure.Figure().dpi")
+    with Sandbox() as fresh, fresh.learner(code, ROOMY) as learner:
+        assert learner.run([Call("f", ())])[0].value == 100
+
+
 def test_a_library_needed_on_hidden_inputs_leaves_no_trace(run_confined):
     source = """
         import sys

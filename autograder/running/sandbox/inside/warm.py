@@ -15,6 +15,9 @@ _COMMON = (
     *("time", "warnings", "csv", "resource", "autograder.base.content"),
     "autograder.running.program",
 )
+# These come whole. Else a part such as `matplotlib.figure`, used with no import of its own, would
+# be there or not according to whose code the helper had served before.
+_WHOLE = {"matplotlib": "matplotlib.pyplot", "statsmodels": "statsmodels.api"}
 imported: set[str] = set()
 
 
@@ -34,7 +37,7 @@ def load(names: Iterable[str]) -> None:
     for name in names:
         imported.add(name)
         with suppress(Exception):  # The code that needs it meets the same error at its own line.
-            import_module(name)
+            import_module(_WHOLE.get(name, name))
         gc.freeze()  # Or each child's collector would touch, and so copy, all of these pages.
 
 

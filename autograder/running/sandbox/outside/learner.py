@@ -71,11 +71,7 @@ class ChildLearner:
         return [batch.outcomes[index] for index in range(len(calls))]
 
     def _libraries_named_by(self, functions: set[str]) -> set[str]:
-        """A child that finds out for itself has to be replaced.
-
-        And `matplotlib.pyplot`, used with no import of its own, would be there or not according to
-        whose code the helper had served before.
-        """
+        """A child that finds out for itself has to be replaced."""
         read = (each for name, each in self.definitions.items() if name in functions)
         paths = [use.name.split(".") for each in read for use in each.libraries]
         return {".".join(path[:depth]) for path in paths for depth in (1, 2)} & _PRELOADED
