@@ -67,9 +67,9 @@ class _Selection:
                 raise KitError(f"{name!r} {flaw}, so it cannot be {role}. Choose with {option}.")
         features = features or self._usable(target)
         used = [*features, target]
+        self._leave_out_total(used)  # First, as its label may stand in a column of numbers.
         for name in used:
             self._refuse_strays(name)
-        self._leave_out_total(used)
         self._leave_out_incomplete(used)
 
         rows = slice(None) if self.kept.all() else self.kept
@@ -165,7 +165,8 @@ class _Selection:
             return
         last, columns = int(rows[-1]), [self.columns[name].values for name in names]
         labelled = any(_TOTAL.fullmatch(column.cell(last)) for column in self.sheet.columns)
-        adds_up = (np.isclose(2 * c[last], np.nansum(c), rtol=1e-6, atol=0) for c in columns)
+        with np.errstate(all="ignore"):  # Values over the limit are refused next.
+            adds_up = [np.isclose(2 * c[last], np.nansum(c), rtol=1e-6, atol=0) for c in columns]
         if labelled or (columns[-1][last] and all(adds_up)):
             self.kept[last] = False
             self.notes.append(f"Left out as a summary of the others: {self._rows(rows[-1:])}.")
