@@ -109,6 +109,12 @@ def test_a_module_written_by_a_cell():
     assert read(ipynb({"cells": [made, main]}), NAMES)[0].load("train", {})() == 4
 
 
+def test_an_answer_written_to_a_module_by_a_cell_is_defined_once():
+    cells = [cell("%%writefile m.py\ndef train(): return 4"), cell("from m import train")]
+    (code,) = read(ipynb({"cells": cells}), NAMES)
+    assert (code.load("train", {})(), code.notes) == (4, ())
+
+
 def test_two_different_versions_are_both_candidates():
     files = {"a.py": b"def train(x): return 1", "b.py": b"def train(x): return 2" + FINE.encode()}
     assert [code.file for code in read(files, NAMES)] == ["b.py", "a.py"]

@@ -53,7 +53,9 @@ def choices(name: str, chosen: Answer | None, found: list[Answer]) -> Iterator[s
     if chosen is None or chosen.rank is Rank.STUB:
         return
     place = chosen.origin.place()
-    count = len({answer.origin for answer in found if not answer.origin.block.prose})
+    origins = {answer.origin for answer in found if not answer.origin.block.prose}
+    # A cell that writes a module is counted as that module.
+    count = sum(not origin.block.text.lstrip().startswith("%%writefile") for origin in origins)
     if chosen.origin.block.prose:
         yield f"`{name}` is in a text cell, not a code cell, and was read from there: {place}."
     elif count > 1:
