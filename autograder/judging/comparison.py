@@ -79,23 +79,24 @@ def _far_apart(got: Array, wrong: Array, allowed: Array) -> bool:
     return bool(abs(got.item(-1) - wrong.item(-1)) > 0.01 * size and allowed.item(-1) != np.inf)
 
 
+def loses_digits(values: Array, decimals: int) -> bool:
+    """Whether rounding would change the values, by more than the noise of arithmetic."""
+    return bool((np.abs(values - values.round(decimals)) > 1e-13 * np.abs(values)).any())
+
+
 def decimals_kept(pairs: Iterable[tuple[Array, Array]]) -> int | None:
     """To how many decimals every answer was rounded, where the right values need more."""
-
-    def is_round(values: Array, decimals: int) -> bool:
-        return not (np.abs(values - values.round(decimals)) > 1e-13 * np.abs(values)).any()
-
     answers, needed = [], 0
     for got, expected in pairs:
         last = got.item(-1) if got.size else 0
         # The last entry usually settles it, at a fraction of the cost.
         if abs(last - round(last, MOST_DECIMALS_NOTICED)) > 1e-13 * abs(last):
             return None
-        if not is_round(got, MOST_DECIMALS_NOTICED):
+        if loses_digits(got, MOST_DECIMALS_NOTICED):
             return None
         answers.append(got)
         # Large values in float32 have no decimals to lose.
-        needed += not is_round(np.where(np.abs(expected) < 1e3, expected, 0), 7)
+        needed += loses_digits(np.where(np.abs(expected) < 1e3, expected, 0), 7)
     if needed < 3:
         return None
-    return next(n for n in range(8) if all(is_round(got, n) for got in answers))
+    return next(n for n in range(8) if not any(loses_digits(got, n) for got in answers))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from autograder.base.calls import Outcome
-from autograder.judging.comparison import decimals_kept, distance, within
+from autograder.judging.comparison import decimals_kept, distance, loses_digits, within
 from autograder.judging.contract import Answer, Breach, Values
 from autograder.judging.key import ExerciseKey, RecordedCase
 from autograder.judging.outputs import unpack
@@ -36,9 +36,9 @@ class Evidence:
         self.stopped = [trial for trial in self.trials if trial.outcome.failure]
         self.changed = [trial for trial in self.answered if trial.outcome.changed]
         self.convention, self.wrong = self._closest_convention()
-        self.rounded = self._rounded()
-        for label in self.rounded:
-            self.wrong.setdefault(label, self.answered)
+        self.rounded: dict[str, int] = {}  # To how many decimals, by label.
+        for output in self.exercise.returns:
+            self._look_for_rounding(output.label)
         self.flat = {
             output.label: trials
             for output in self.exercise.returns
@@ -67,7 +67,8 @@ class Evidence:
     def memorised(self) -> bool:
         """Right on every visible case, and wrong on most of the same checks with other numbers."""
         hidden = sum(trial.case.secret for trial in self.trials)
-        return 2 * len(self.failing) > hidden and all(t.case.secret for t in self.failing)
+        only_hidden = all(trial.case.secret for trial in self.failing)
+        return only_hidden and 2 * len(self.failing) > hidden and not self.rounded
 
     @cached_property
     def credit(self) -> float:
@@ -115,19 +116,20 @@ class Evidence:
             tried.append((convention, wrong))
         return min(tried, key=lambda attempt: sum(map(len, attempt[1].values())))
 
-    def _rounded(self) -> dict[str, int]:
+    def _look_for_rounding(self, label: str) -> None:
         """Fine rounding can slip inside a tolerance, so it is recognised by its trailing zeros."""
-        rounded = {}
-        for output in self.exercise.returns:
-            label = output.label
-            pairs = (
-                (trial.values[label], self.expected(trial)[label])
-                for trial in self.answered
-                if label in trial.values and label in self.expected(trial)
-            )
-            if (decimals := decimals_kept(pairs)) is not None:
-                rounded[label] = decimals
-        return rounded
+        trials = [t for t in self.answered if label in t.values and label in self.expected(t)]
+        decimals = decimals_kept((t.values[label], self.expected(t)[label]) for t in trials)
+        if decimals is None:
+            return
+        wrong, slack = self.wrong.get(label, []), 10.0**-decimals / 2
+        if all(
+            within(t.values[label], self.expected(t)[label], self.allowed(t)[label] + slack)
+            for t in trials
+        ):
+            self.rounded[label] = decimals
+        cut_short = [t for t in trials if loses_digits(self.expected(t)[label], decimals)]
+        self.wrong[label] = sorted({*wrong, *cut_short}, key=lambda trial: trial.index)
 
     def _is_flat(self, trial: Trial, label: str) -> bool:
         expected = self.expected(trial).get(label)

@@ -158,3 +158,22 @@ def test_any_returned_value_gets_a_verdict(grade, values):
         assert result.status == "failed"
         assert 0 <= result.score < result.max_score
         assert len(result.message) < 20_000
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize("decimals", [2, 4, 6])
+def test_rounded_predictions_are_named_however_fine(grade, hidden, decimals):
+    code = f'def predict(X, p):\n    return np.round(X @ p["w"] + p["b"], {decimals})'
+    result = grade(hidden, predict=code)["predict"]
+    assert [f.text for f in result.findings] == [f"`y_hat` is rounded to {decimals} decimals."]
+    assert result.score == 0 or not hidden
+
+
+def test_rounding_that_only_hidden_inputs_show_is_named_without_its_number():
+    project = Project(Path(__file__).parents[2])
+    code = """def min_max_scale(X):
+    low, high = X.min(axis=0), X.max(axis=0)
+    return (X - low) / np.where(high > low, high - low, 1), np.round(low, 6), high"""
+    source, key = project.source("02_housing"), project.hidden_key("02_housing", 1)
+    result = judge_with(source, key, "min_max_scale", code)["min_max_scale"]
+    assert [finding.text for finding in result.findings] == ["`low` is rounded."]

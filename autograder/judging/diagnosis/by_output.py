@@ -25,15 +25,11 @@ SUMMARIES: dict[str, Callable[[Array], object]] = {
 
 
 def rounded(evidence: Evidence, label: str) -> Finding | None:
-    decimals, samples = evidence.rounded.get(label), samples_of(evidence, label)
-    if decimals is None or not samples:
+    if (decimals := evidence.rounded.get(label)) is None:
         return None
-    for sample in samples:
-        if not sample.is_shaped:
-            return None
-        if (abs(sample.got - sample.expected) > 10.0**-decimals / 2 + sample.allowed).any():
-            return None
-    text = f"is rounded to {counted(decimals, 'decimal')}."
+    # A number that only hidden calls show is one that the learner's code could have chosen.
+    hidden = evidence.wrong[label][0].case.secret
+    text = "is rounded." if hidden else f"is rounded to {counted(decimals, 'decimal')}."
     return Finding("rounded", text, "Round when you print a number, not when you return it.")
 
 
