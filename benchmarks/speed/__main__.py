@@ -16,7 +16,7 @@ PARTS = ("course", "learner", "folder", "routes", "fit")
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--students", default=1000, help="The size of the main class. Others scale with it.")
-@click.option("--sample", default=20, help="How many students plain nbgrader is timed on.")
+@click.option("--sample", default=50, help="How many students plain nbgrader is timed on.")
 def main(parts: tuple[str, ...], students: int, sample: int) -> None:
     """Time the kit beside its peers. Run it on an idle machine."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -53,8 +53,15 @@ def folders(project: Project, folder: Path, students: int) -> None:
     again = _grade(NAME, handed_in, students)
     row("The same again, with one changed", again, f"{ratio(again, first)} the time", "0.1x")
     large = _grade(NAME, _folder_of(project, NAME, 10 * students, folder), 10 * students)
-    what = f"`grade`, a folder of {10 * students:,}"
-    row(what, large, f"{ratio(large, first)} the time", "11x, 1000 MB")
+    # Speed drifts, so the long run is set against the mean of a run before and a run after.
+    after = _grade(NAME, handed_in.rename(folder / "afresh"), students)
+    row(
+        f"`grade`, a folder of {10 * students:,}",
+        large,
+        f"{ratio(large + large, first + after)} the time",
+        "11x, 1000 MB",
+    )
+    row(f"`grade`, the folder of {students:,} afresh", after)
 
 
 def other_routes(project: Project, folder: Path, students: int) -> None:
