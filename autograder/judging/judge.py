@@ -34,6 +34,7 @@ class Hearing:
     def __init__(self, key: Key, learner: Learner, wanted: Sequence[str]) -> None:
         self.key, self.learner = key, learner
         self._verdicts: dict[str, FunctionResult] = {}
+        self._evidence: dict[str, Evidence] = {}
         self._under_way: set[str] = set()
         self._sound: set[str] = set()  # Right with nothing but the learner's own code.
         self._outcomes = self._call([name for name in wanted if not self._on_sight(name)], {})
@@ -47,7 +48,9 @@ class Hearing:
 
     def evidence(self, name: str) -> Evidence:
         """What the function does with the learner's own helpers."""
-        return self._weigh(name, self._own_outcomes(name))
+        if name not in self._evidence:
+            self._evidence[name] = self._weigh(name, self._own_outcomes(name))
+        return self._evidence[name]
 
     def _own_outcomes(self, name: str) -> list[Outcome]:
         if name not in self._outcomes:
@@ -75,7 +78,7 @@ class Hearing:
         return None
 
     def _by_running(self, name: str) -> FunctionResult:
-        evidence, blank = self._faults(name, self._own_outcomes(name)), self._blank(name)
+        evidence, blank = self._faults(name, {}), self._blank(name)
         stand_ins: StandIns = {}
         if evidence is None:
             self._sound.add(name)
@@ -83,7 +86,7 @@ class Hearing:
             if not self.key.stand_ins:
                 return replace(blank, status="blocked", summary=self._blocked_by(name, unsound))
             offered = {helper: self.key.stand_ins[helper] for helper in unsound}
-            retried = self._faults(name, self._call([name], offered)[name])
+            retried = self._faults(name, offered)
             if retried is None or retried.credit >= evidence.credit:
                 evidence, stand_ins = retried, offered
         helped = f" It was run with a correct {listing(stand_ins)}." if stand_ins else ""
@@ -114,13 +117,14 @@ class Hearing:
         started = any(self._verdicts[helper].status != "not_attempted" for helper in helpers)
         return f"{'Fix' if started else 'Write'} {listing(helpers)} first: `{name}` depends on it."
 
-    def _faults(self, name: str, outcomes: Sequence[Outcome]) -> Evidence | None:
+    def _faults(self, name: str, stand_ins: StandIns) -> Evidence | None:
         """The evidence against a function, if there is any."""
+        outcomes = self._call([name], stand_ins)[name] if stand_ins else self._own_outcomes(name)
         accepted, digests = self._entry(name).accepted, [o.digest for o in outcomes]
         whole = sha256(b"".join(digests)).digest()
         if whole in accepted:
             return None
-        evidence = self._weigh(name, outcomes)
+        evidence = self._weigh(name, outcomes) if stand_ins else self.evidence(name)
         if evidence.failing:
             return evidence
         if all(digests):

@@ -37,12 +37,13 @@ class Link:
 
     def exchange(self, seconds: float) -> bool:
         """Sends what is queued and reads what has come. False if the child let the time pass."""
-        self._socket.settimeout(seconds)
-        try:
-            while self._unsent:
-                del self._unsent[: self._socket.send(self._unsent)]
-        except TimeoutError:
-            return False
+        if self._unsent:
+            self._socket.settimeout(seconds)
+            try:
+                while self._unsent:
+                    del self._unsent[: self._socket.send(self._unsent)]
+            except TimeoutError:
+                return False
         return self.listen(seconds)
 
     def listen(self, seconds: float) -> bool:
