@@ -151,7 +151,7 @@ def test_check_imports_no_heavy_library(folder):
     timings = subprocess.run(command, capture_output=True, text=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in timings.splitlines()}
     assert "numpy" in imported
-    assert not imported & {"jinja2", "matplotlib", "pandas", "pytest", "watchfiles"}
+    assert not imported & {"rich", "jinja2", "matplotlib", "pandas", "pytest", "watchfiles"}
 
 
 def test_the_untouched_twin_is_not_remarked_on(folder, run):
