@@ -193,6 +193,12 @@ def wrong_grades(students, run):
     return [f"{s}: {fault}" for s, work in students.items() for fault in faults(work, results[s])]
 
 
+def differences(one, other):
+    """Only the entries that differ, since pytest would print the whole class."""
+    pairs = {key: (one.get(key), other.get(key)) for key in one.keys() | other.keys()}
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+
+
 def test_each_score_is_as_it_should_be(students, whole):
     assert len(students) == SIZE
     wrong = wrong_grades(students, whole)
@@ -235,7 +241,7 @@ def test_a_killed_run_resumes_and_ends_the_same(home, students, whole):
     kept = int(re.search(r"kept (\d+) as they were", resumed.printed)[1])
     assert stop // 2 < kept < SIZE
     assert not wrong_grades(students, resumed)
-    assert resumed.results() == whole.results()
-    assert resumed.published() == whole.published()
+    assert not differences(resumed.results(), whole.results())
+    assert not list(differences(resumed.published(), whole.published()))
     assert not resumed.survivors()
     assert not list((home / "temp").iterdir())

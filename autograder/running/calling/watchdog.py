@@ -1,11 +1,14 @@
 """Stopping code in this very process when it runs too long or takes too much memory."""
 
+import operator
+import os
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -43,7 +46,7 @@ class Watchdog:
         if self._verdict:
             self._verdict, self._peak = None, _peak_megabytes()
         self._busy = self._idle = self._importing = 0.0
-        self._cpu: float | None = None
+        self._clocks: tuple[float, float] | None = None
         try:
             self._base = sys._getframe()
             return job()
@@ -96,8 +99,9 @@ class Watchdog:
             return None
         if not frames:
             return None
-        now = time.process_time()
-        used, self._cpu = now - (self._cpu or now), now
+        clocks = time.process_time(), seconds_queued(os.getpid())
+        used, queued = map(operator.sub, clocks, self._clocks or clocks)
+        self._clocks = clocks
         importing = any("importlib._bootstrap" in frame.f_code.co_filename for frame in frames)
         if importing and self._importing < _IMPORT_SECONDS:
             self._importing += TICK
@@ -105,7 +109,7 @@ class Watchdog:
             return None
         self._busy += used
         # Ticks that fall due while the process waits for a core arrive as one.
-        self._idle += TICK if used < TICK / 50 else 0
+        self._idle += max(TICK - queued, 0) if used < TICK / 50 else 0
         if self._busy > self._limits.seconds:
             self._verdict = Stop("time-limit")
         elif self._idle > self._limits.seconds:
@@ -120,6 +124,14 @@ class _Interrupt(Stop):
 
     def __init__(self) -> None:
         super().__init__("time-limit")
+
+
+def seconds_queued(pid: int) -> float:
+    """How long a process has waited for a core so far. Only Linux keeps that count."""
+    try:
+        return int(Path(f"/proc/{pid}/schedstat").read_bytes().split()[1]) / 1e9
+    except OSError:
+        return 0.0
 
 
 def _peak_megabytes() -> float:

@@ -1,5 +1,7 @@
 """Watching a child from outside. A call that ends within a tick is never looked at."""
 
+import operator
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -7,7 +9,7 @@ from pathlib import Path
 
 from autograder.base.calls import Limits
 from autograder.running.calling.failures import WAITING, Stop
-from autograder.running.calling.watchdog import TICK
+from autograder.running.calling.watchdog import TICK, seconds_queued
 from autograder.running.sandbox import scratch
 
 MAX_THREADS = 64
@@ -27,8 +29,7 @@ class Meter:
 
     def start_call(self) -> None:
         self._busy = self._idle = self._elapsed = 0.0
-        self._cpu: float | None = None
-        self._ours = 0.0
+        self._clocks: tuple[float, float, float] | None = None
 
     def until_tick(self) -> float:
         return max(self._looked + TICK - time.monotonic(), 0.001)
@@ -61,16 +62,18 @@ class Meter:
                 threads, memory = process.num_threads(), process.memory_info().rss
         except psutil.NoSuchProcess:
             return
-        used, self._cpu = cpu - (cpu if self._cpu is None else self._cpu), cpu
+        clocks = cpu, time.thread_time(), seconds_queued(self._pid) + seconds_queued(os.getpid())
+        used, ours, queued = map(operator.sub, clocks, self._clocks or clocks)
         # What the grader computes for the child, through stand-ins, counts as the child's own.
-        ours = time.thread_time()
-        self._busy += used + ours - (self._ours or ours)
-        self._ours = ours
+        self._busy += used + ours
         # On Linux a process that only waits for a core is still "running".
         asleep = state not in ("running", "disk-sleep") or sys.platform != "linux"
         sure = threads == 1 and sys.platform == "linux"
-        if asleep and (sure or not used) and not self._has_spoken():
-            self._idle += waited
+        if self._clocks and asleep and (sure or not used) and not self._has_spoken():
+            # On a busy machine we get a core just as the child naps, so seeing it asleep now
+            # does not show that it slept through the tick.
+            self._idle += max(waited - used - ours - queued, 0)
+        self._clocks = clocks
         self._first_memory = self._first_memory or memory
         if memory - self._first_memory > self._limits.megabytes << 20:
             raise Stop("memory-limit")
