@@ -69,6 +69,12 @@ def small_entries(draw: Draw) -> Iterator[Case]:
     yield Case(draw.table(4, 2) / 1e7, 2)
 
 
+@visible("expand")
+def long_decimals(draw: Draw) -> Iterator[Case]:
+    """Every decimal is kept."""
+    yield Case(draw.table(3, 2) / np.pi, 2)
+
+
 @hidden("expand")
 def other_sizes(draw: Draw) -> Iterator[Case]:
     """Other numbers of columns and powers."""

@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 
+import numpy as np
+
 from autograder.authoring.api import Case, Draw, hidden, visible
 
 from ..inputs import HUGE, LISTINGS, TINY, saved
@@ -66,6 +68,13 @@ def reordered_keys(draw: Draw) -> Iterator[Case]:
 def one_feature(draw: Draw) -> Iterator[Case]:
     """A model of a single feature still gives a column."""
     yield Case(1, saved(draw, [0]))
+
+
+@visible("initialize_params")
+def long_decimals(draw: Draw) -> Iterator[Case]:
+    """Every decimal is kept."""
+    for columns in ([0], [2, 1], [1, 0]):
+        yield Case(3, saved(draw, columns, np.pi))
 
 
 @hidden("initialize_params")

@@ -102,6 +102,13 @@ def barely_surviving(draw: Draw) -> Iterator[Case]:
     yield Case(barely_beyond(draw), 0.02)
 
 
+@visible("soft_threshold")
+def long_decimals(draw: Draw) -> Iterator[Case]:
+    """Every decimal is kept."""
+    for d in (3, 4, 5):
+        yield Case(around(draw, np.pi, d), np.pi)
+
+
 @hidden("soft_threshold")
 def other_columns(draw: Draw) -> Iterator[Case]:
     """Columns of other lengths."""

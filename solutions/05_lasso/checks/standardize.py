@@ -152,6 +152,13 @@ def long(draw: Draw) -> Iterator[Case]:
     yield Case(skewed(draw, *LONG))
 
 
+@visible("standardize")
+def long_decimals(draw: Draw) -> Iterator[Case]:
+    """Every decimal is kept."""
+    for m in (5, 6):
+        yield Case(skewed(draw, m, 2) * np.pi)
+
+
 @hidden("standardize", edge=True)
 def very_long(draw: Draw) -> Iterator[Case]:
     """Every row counts, even past a thousand."""
