@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from autograder.base.errors import KitError
 from autograder.base.text import to_text
-from autograder.fitting.cells import decimal_mark, is_missing, number
+from autograder.fitting.cells import decimal_mark, is_missing, is_number, number
 from autograder.fitting.layout import Layout, find_layout
 
 MOST_MEGABYTES = 2048
@@ -34,6 +34,13 @@ class Column:
     def cell(self, row: int) -> str:
         cell = self.cells.iloc[row]
         return "" if pd.isna(cell) else str(cell).strip()
+
+    def has_other_mark(self, among: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Which of these rows hold a number that is written with the other decimal mark."""
+        found = among & self.is_text
+        codes, distinct = pd.factorize(self.cells[found])
+        found[found] = np.array([is_number(str(cell)) for cell in distinct], bool)[codes]
+        return found
 
 
 @dataclass(frozen=True)

@@ -149,9 +149,8 @@ class _Selection:
 
     def _note_rows_without_numbers(self) -> None:
         wordy = np.logical_or.reduce([column.is_text for column in self.sheet.columns])
-        for row in np.flatnonzero(wordy & ~self.kept)[:20].tolist():
-            # One of these may be data with the other decimal mark, which must not pass as a remark.
-            self.kept[row] |= any(is_number(column.cell(row)) for column in self.sheet.columns)
+        for column in self.sheet.columns:
+            self.kept |= column.has_other_mark(~self.kept)  # Data must not pass as a remark.
         remarks, empty = np.flatnonzero(wordy & ~self.kept), np.flatnonzero(~wordy & ~self.kept)
         if len(remarks):
             first = excerpt([column.cell(int(remarks[0])) for column in self.sheet.columns])

@@ -142,6 +142,7 @@ REFUSED = {
     "infinity": (CLEAN.replace("80,", "inf,"), "row 3, 'inf'"),
     "huge": (CLEAN.replace("80,", "1e200,"), "over the limit"),
     "two marks": (GERMAN.replace("52,5", "52.5"), "'52.5' under 'area' does not use ','"),
+    "a late second mark": (GERMAN + "none;;\n" * 30 + "1.5;2.5;3.5\n", "row 37.*does not use ','"),
     "a long row": (CLEAN.replace("3000", "3,000"), "Row 5 has more cells"),
     "a late long row": (CLEAN + "1,2,3\n" * 400 + "1,2,3,4\n", "Row 407 has more cells"),
     "a short header": (CLEAN.replace("area,", ""), "has 2 names"),
