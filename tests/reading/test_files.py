@@ -141,6 +141,14 @@ def test_data_past_the_limit_is_named(tmp_path):
     assert "cannot read big.csv" in code.notes[0]
 
 
+@pytest.mark.parametrize("folder", ["", "data/"])
+def test_the_eleventh_data_file_is_named(folder):
+    data = {f"{n}.csv": b"1" for n in range(11)}
+    script = f"def train(): return {[folder + name for name in data]}"
+    (code,) = read({"work.py": script.encode()} | data, NAMES)
+    assert [note.partition(":")[0] for note in code.notes] == ["The code cannot read 10.csv"]
+
+
 def test_data_is_laid_out_in_its_own_folder_only_and_then_removed(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     paths = ["../a.csv", str(tmp_path / "a.csv"), "a.csv"]

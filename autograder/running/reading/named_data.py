@@ -7,6 +7,7 @@ from autograder.running.reading.files import MAX_DATA_BYTES, folders_shared, is_
 from autograder.running.reading.modules import Entry
 
 MAX_DATA_FILES = 10
+_MAX_COPIES = 2 * MAX_DATA_FILES  # Each where it was handed in, and where the code expects it.
 _LONGEST_PATH = 250
 
 
@@ -23,6 +24,7 @@ def named_data(
     for file in filter(is_data, files):
         by_name.setdefault(_last_part(file), []).append(file)
     laid_out: dict[str, bytes] = {}
+    sizes: dict[str, int] = {}
     notes = {}
     literals = (text for entry in entries for text in entry.statement.scope.strings)
     for literal in dict.fromkeys(text for text in literals if len(text) < _LONGEST_PATH):
@@ -30,11 +32,11 @@ def named_data(
             # An LMS flattens folders, and Windows minds neither letter case nor backslashes.
             expected = posixpath.normpath(posixpath.join(home, literal))
             file = max(namesakes, key=lambda file: _nearness(file, expected))
+            taken = sizes | {file: len(files[file])}
             more = laid_out | dict.fromkeys((file, expected), files[file])
-            distinct = set(more.values())
-            fits = sum(map(len, distinct)) <= MAX_DATA_BYTES and len(more) <= 2 * MAX_DATA_FILES
-            if files[file] and fits:
-                laid_out = more
+            fits = len(taken) <= MAX_DATA_FILES and sum(taken.values()) <= MAX_DATA_BYTES
+            if files[file] and fits and len(more) <= _MAX_COPIES:
+                laid_out, sizes = more, taken
             else:
                 notes[file] = (
                     f"The code cannot read {file}: it is empty, or past the limit of "
