@@ -63,6 +63,33 @@ def train(*args):
     return go([], *args)
 """,
 }
+ROUNDABOUT = {
+    "two functions": """
+def measure(history, theta, A, y, alpha, iters):
+    if len(history) == iters:
+        return theta, history
+    return step(*linear_loss(A, y, theta), history, theta, A, y, alpha, iters)
+def step(cost, grad, history, theta, A, y, alpha, iters):
+    return measure([*history, cost], theta - alpha * grad, A, y, alpha, iters)
+def train(A, y, alpha, iters):
+    return measure([], initialize_params(A.shape[1]), A, y, alpha, iters)
+""",
+    "a helper that calls back": """
+def one_more(A, y, alpha, iters):
+    theta, history = train(A, y, alpha, iters - 1)
+    cost, grad = linear_loss(A, y, theta)
+    return theta - alpha * grad, [*history, cost]
+def train(A, y, alpha, iters):
+    return one_more(A, y, alpha, iters) if iters else (initialize_params(A.shape[1]), [])
+""",
+    "a lambda": """
+def train(A, y, alpha, iters):
+    go = lambda theta, history: (theta, history) if len(history) == iters else go (
+        theta - alpha * linear_loss(A, y, theta)[1], [*history, linear_loss(A, y, theta)[0]]
+    )
+    return go (initialize_params(A.shape[1]), [])
+""",
+}
 BY_HALVES = """
 def train(A, y, alpha, iters, theta=None):
     theta = initialize_params(A.shape[1]) if theta is None else theta
@@ -100,6 +127,11 @@ def test_a_call_for_each_step_is_named_and_costs_half_of_train(name):
     assert (train.mistakes, train.score) == (["recursion"], train.max_score / 2)
     assert "deeper than Python lets calls nest" in train.message
     assert all(other.status == "passed" for other in results.values())
+
+
+@pytest.mark.parametrize("way", ROUNDABOUT)
+def test_a_roundabout_way_of_calling_itself_is_named_too(way):
+    assert graded("02_housing", ROUNDABOUT[way])["train"].mistakes == ["recursion"]
 
 
 @pytest.mark.parametrize(
