@@ -92,7 +92,8 @@ def home(tmp_path_factory):
     except KitError as error:
         pytest.skip(str(error))
     home = tmp_path_factory.mktemp("whole_class")
-    (home / "autograder.toml").write_text(f"[{ASSIGNMENT}]\nseconds = 0.3\nmegabytes = 256\n")
+    # Far more than any call needs, so that only endless ones meet the limit on a slow machine.
+    (home / "autograder.toml").write_text(f"[{ASSIGNMENT}]\nseconds = 1\nmegabytes = 256\n")
     (home / "temp").mkdir()
     return home
 

@@ -20,8 +20,11 @@ LIMITS = Limits(seconds=0.3)
 def one_crowded_core():
     """This process and its sandbox queue for a core at every waking, as a class's workers do."""
     cores, policy = os.sched_getaffinity(0), os.sched_getscheduler(0)
+    try:
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    except PermissionError:
+        pytest.skip("this container does not let a process change how it is scheduled")
     os.sched_setaffinity(0, {min(cores)})
-    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     spin = f"import os\nwhile os.getppid() == {os.getpid()}: pass"
     rivals = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(6)]
     yield
