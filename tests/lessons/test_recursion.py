@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from autograder.authoring.project import Project
+from autograder.running.reading.submission import read
 from benchmarks.substitution import judge_with
 from tests.lessons.solved import ROOT
 
@@ -141,3 +142,10 @@ def test_a_roundabout_way_of_calling_itself_is_named_too(way):
 )
 def test_recursion_that_does_not_overflow_is_right(code):
     assert graded("02_housing", code)["train"].status == "passed"
+
+
+@pytest.mark.parametrize("name", RECURSIVE)
+def test_a_loop_under_the_lessons_own_docstrings_is_spared_the_long_run(name):
+    source = PROJECT.source(name)
+    (program,) = read({"work.py": source.solved_script().encode()}, list(source.reference))
+    assert not program.definitions["train"].may_recurse
