@@ -14,30 +14,34 @@ from autograder.judging.outputs import pick, split
 
 MOST_ITEMS = 12
 MOST_CHARACTERS = 700
+DIGITS = 7
+DIGITS_TO_SHOW_ROUNDING = 12
 
 
-def show(value: Plain) -> str:
+def show(value: Plain, digits: int = DIGITS) -> str:
     """A value as one would type it, cut short where it is long."""
     if isinstance(value, np.ndarray):
-        text = _show_items(value) if value.ndim else show(value.item())
+        text = _show_items(value, digits) if value.ndim else show(value.item(), digits)
         return f"np.array({text})" if value.ndim else text
     if isinstance(value, float):
-        text = f"{value:.7g}"
+        text = f"{value:.{digits}g}"
         return f"{text}.0" if text.lstrip("-").isdigit() else text
     if isinstance(value, dict):
-        items = (f"{name!r}: {show(item)}" for name, item in islice(value.items(), MOST_ITEMS))
+        first = islice(value.items(), MOST_ITEMS)
+        items = (f"{name!r}: {show(item, digits)}" for name, item in first)
         return _cut(f"{{{', '.join(items)}}}")
     if isinstance(value, list | tuple):
-        text = _show_items(value)
+        text = _show_items(value, digits)
         return text if isinstance(value, list) else f"({text[1:-1]})"
     return _cut(f"<{value.kind}>" if isinstance(value, Opaque) else repr(value))
 
 
-def _show_items(items: Plain) -> str:
+def _show_items(items: Plain, digits: int) -> str:
     if isinstance(items, np.ndarray) and items.ndim > 1:
-        texts = map(_show_items, items)
+        texts = (_show_items(row, digits) for row in items)
     else:
-        texts = map(show, items[:MOST_ITEMS].tolist() if isinstance(items, np.ndarray) else items)
+        entries = items[:MOST_ITEMS].tolist() if isinstance(items, np.ndarray) else items
+        texts = (show(entry, digits) for entry in entries)
     shown, length = [], 0
     for text in islice(texts, MOST_ITEMS):
         shown.append(text)
@@ -76,17 +80,18 @@ def staff_note(evidence: Evidence) -> str:
 
 
 def _describe(evidence: Evidence, trial: Trial) -> Example:
+    digits = DIGITS_TO_SHOW_ROUNDING if evidence.rounded else DIGITS
     arguments = zip(evidence.exercise.parameters, trial.case.args, strict=False)
-    lines = [f"{name} = {show(value)}" for name, value in arguments]
+    lines = [f"{name} = {show(value, digits)}" for name, value in arguments]
     names = ", ".join(evidence.exercise.parameters[: len(lines)])
     call = "\n".join([*lines, f"{evidence.exercise.name}({names})"])
     printed = _cut(trial.outcome.printed.rstrip())
-    return Example(trial.case.title, call, *_got_and_expected(evidence, trial), printed)
+    return Example(trial.case.title, call, *_got_and_expected(evidence, trial, digits), printed)
 
 
-def _got_and_expected(evidence: Evidence, trial: Trial) -> tuple[str, str]:
+def _got_and_expected(evidence: Evidence, trial: Trial, digits: int) -> tuple[str, str]:
     expected, value = evidence.expected(trial), trial.outcome.value
-    everything = "\n".join(f"{label} = {_sized(right)}" for label, right in expected.items())
+    everything = "\n".join(f"{name} = {_sized(right, digits)}" for name, right in expected.items())
     if failure := trial.outcome.failure:
         return _cut(failure.text), everything or "a result, as the docstring describes"
     for breach, breached in evidence.breaches:
@@ -101,19 +106,19 @@ def _got_and_expected(evidence: Evidence, trial: Trial) -> tuple[str, str]:
         return show(value), everything
     outputs = [output for output in evidence.exercise.returns if output.label in labels]
     got = [
-        f"{output.label} = {_sized(pick(output, slots))}"
+        f"{output.label} = {_sized(pick(output, slots), digits)}"
         if output.label in trial.values
         else f"{output.inside or output.name} = {show(slots[output.inside or output.name])}"
         for output in outputs
     ]
-    right = [f"{output.label} = {_sized(expected[output.label])}" for output in outputs]
+    right = [f"{output.label} = {_sized(expected[output.label], digits)}" for output in outputs]
     return "\n".join(dict.fromkeys(got)), "\n".join(right)
 
 
-def _sized(value: Plain) -> str:
+def _sized(value: Plain, digits: int) -> str:
     if isinstance(value, np.ndarray) and value.ndim:
-        return f"{_show_items(value)}, shape {value.shape}"
-    return show(value)
+        return f"{_show_items(value, digits)}, shape {value.shape}"
+    return show(value, digits)
 
 
 def curve(evidence: Evidence) -> Curve | None:

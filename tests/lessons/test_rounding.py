@@ -29,7 +29,9 @@ def test_visible_and_hidden_checks_agree_on_each_rounded_output(name):
         exact = "".join(function_text(source.solved_script(), function))
         for at in range(len(entry.exercise.returns)):
             code = exact.replace(function, "exact", 1) + ROUNDING.format(function=function, at=at)
-            results = (judge_with(source, key, function, code, False)[function] for key in keys)
+            results = [judge_with(source, key, function, code, False)[function] for key in keys]
             verdicts[function, at] = {(result.score, *result.mistakes) for result in results}
+            if example := results[0].example:
+                assert example.got != example.expected
     assert {output: both for output, both in verdicts.items() if len(both) > 1} == {}
     assert any("rounded" in verdict for both in verdicts.values() for verdict in both)
